@@ -1,0 +1,22 @@
+# fdtd_layer(NAME [SOURCES ...] [PUBLIC ...] [PRIVATE ...])
+# Makes the library fdtd_NAME, by default from the .cpp files of the current folder and below.
+# A layer links only the layers under it.
+function(fdtd_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;PUBLIC;PRIVATE")
+  if(NOT layer_SOURCES)
+    file(GLOB_RECURSE layer_SOURCES CONFIGURE_DEPENDS *.cpp)
+  endif()
+  if(layer_SOURCES)
+    add_library(fdtd_${name} STATIC ${layer_SOURCES})
+    target_link_libraries(fdtd_${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+  else()
+    add_library(fdtd_${name} INTERFACE)
+    target_link_libraries(fdtd_${name} INTERFACE ${layer_PUBLIC})
+  endif()
+endfunction()
+
+# A program also looks for its libraries in lib/ beside it, so that its folder can move to another machine.
+function(fdtd_relocatable program)
+  target_link_options(${program} PRIVATE "LINKER:--as-needed,--disable-new-dtags")
+  set_target_properties(${program} PROPERTIES BUILD_RPATH "$ORIGIN/lib" RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "solver/model/job.hpp"
+
+namespace fdtd {
+
+/// Reads a YAML config, applies `overrides` ("a.b.c=VALUE", the later one winning), and checks the result.
+/// Throws one InputError that lists every fault with its file, line, key and remedy.
+Job read_config(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+
+/// The same from text. `file` names it in messages and anchors its relative paths.
+Job parse_config(const std::string& text, const std::filesystem::path& file,
+                 const std::vector<std::string>& overrides = {});
+
+/// The JSON Schema of a config.
+std::string config_schema();
+
+}  // namespace fdtd

@@ -1,0 +1,8 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Threads REQUIRED)
+
+foreach(layer core model physics plan cpu cuda analysis run)
+  add_subdirectory(${layer})
+endforeach()

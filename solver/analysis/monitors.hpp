@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "solver/plan/taps.hpp"
+
+namespace fdtd {
+
+/// One probe component or one resonance monitor's signal: a weighted sum of a row of trace samples.
+struct TraceChannel {
+  int monitor = 0;
+  Component component = Component::ez;
+  std::size_t first = 0;  // in a row of `Stepper::take_traces`
+  std::vector<double> weights;
+
+  double value(std::span<const double> row) const {
+    double sum = 0;
+    for (std::size_t k = 0; k < weights.size(); ++k) sum += weights[k] * row[first + k];
+    return sum;
+  }
+};
+
+/// One channel for each trace tap, in order. Their weights cover a whole row.
+std::vector<TraceChannel> trace_channels(const Problem& problem);
+
+struct MonitorResult {
+  std::vector<Dataset> datasets;  // for the group /monitors/<name>
+  std::vector<std::string> warnings{};
+};
+
+/// The sums of a spectrum tap, by its index in `taps`.
+using SpectrumReader = std::function<std::vector<Complex>(int tap)>;
+
+/// The results of a flux, dft, far_field or mode monitor, after `steps` steps.
+MonitorResult analyse_spectra(const Problem& problem, int monitor, std::span<const Tap> taps,
+                              const SpectrumReader& read, Step steps);
+
+/// The results of a resonance monitor, from its channel's value at every step from step 0.
+MonitorResult analyse_resonances(const Problem& problem, int monitor, std::span<const double> signal);
+
+}  // namespace fdtd

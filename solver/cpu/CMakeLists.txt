@@ -1,0 +1,1 @@
+fdtd_layer(cpu PUBLIC fdtd_plan PRIVATE OpenMP::OpenMP_CXX)

@@ -1,0 +1,1 @@
+fdtd_layer(cuda PUBLIC fdtd_plan)

@@ -1,0 +1,1 @@
+fdtd_layer(model PUBLIC fdtd_core PRIVATE fmt::fmt)

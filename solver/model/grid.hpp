@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "solver/core/box.hpp"
+#include "solver/core/component.hpp"
+
+namespace fdtd {
+
+/// For `wave1d`, `pec` is a fixed end and `pmc` a free one. `absorbing` is for `wave1d` alone, `cpml` for Maxwell.
+enum class WallType : std::uint8_t { pec, pmc, periodic, cpml, absorbing };
+
+struct Wall {
+  WallType type = WallType::pec;
+  int cells = 0;  // the thickness of a CPML
+  bool operator==(const Wall&) const = default;
+};
+
+/// The sample inside the grid that a sample beyond a wall repeats, and the sign with which it does.
+struct Image {
+  int index = 0;
+  int sign = 1;
+};
+
+/// The Yee lattice and its walls. An axis that the model lacks has one cell of 1 m, so 2D sums are per metre of z.
+struct Grid {
+  Model model = Model::tmz;
+  Index3 cells{1, 1, 1};
+  Vec3 spacing{1, 1, 1};
+  Vec3 origin{};
+  std::array<std::array<Wall, 2>, 3> walls{};  // [axis][0 for the lower face, 1 for the upper]
+
+  int dimensions() const { return fdtd::dimensions(model); }
+  bool is_periodic(int axis) const { return walls[axis][0].type == WallType::periodic; }
+  double upper(int axis) const { return origin[axis] + cells[axis] * spacing[axis]; }
+
+  /// How far sample 0 of `c` lies above node 0, in cells: 0 or 0.5.
+  double shift(Component c, int axis) const { return axis < dimensions() && is_staggered(c, axis) ? 0.5 : 0; }
+  double coordinate(Component c, int axis, int i) const { return origin[axis] + (i + shift(c, axis)) * spacing[axis]; }
+
+  /// All nodes, both walls included.
+  Box nodes() const;
+  /// The samples of a snapshot of `c`: n + 1 along an axis where it is on nodes, else n.
+  Box samples(Component c) const;
+  /// `samples` without the upper copy of each periodic seam.
+  Box distinct_samples(Component c) const;
+
+  /// Where in `distinct_samples` any index leads, through as many wraps and reflections as it takes.
+  Image image(Component c, int axis, int i) const;
+  /// Whether a conducting wall or a fixed end holds this sample of `samples(c)` at zero.
+  bool is_pinned(Component c, Index3 at) const;
+};
+
+}  // namespace fdtd

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solver/model/problem.hpp"
+
+namespace fdtd {
+
+struct SnapshotSettings {
+  Step every = 1;
+  std::vector<Component> components;
+  bool hdf5 = true;
+  bool vtk = true;
+  bool vtk_inline = false;  // base64 inside the XML, which every ParaView reads, instead of appended raw data
+  std::optional<Region> region;
+  Index3 stride{1, 1, 1};
+  int compression = 0;  // a zlib level; 0 is none
+};
+
+/// One of the two intervals is positive.
+struct CheckpointSettings {
+  Step steps = 0;
+  double seconds = 0;
+};
+
+struct OutputSettings {
+  std::filesystem::path directory;
+  std::optional<SnapshotSettings> snapshots;
+  std::optional<CheckpointSettings> checkpoint;
+  Step timing_batch = 0;  // 0 leaves the choice to the run
+};
+
+struct RunSettings {
+  std::string backend = "auto";
+  std::string kernel = "auto";
+  Precision precision = Precision::float32;
+  int threads = 0;  // 0 is one for each core
+  bool speedup = false;
+};
+
+/// A problem, where its results go and what computes them.
+struct Job {
+  Problem problem;
+  OutputSettings output;
+  RunSettings run;
+  std::string resolved_config;  // YAML that repeats this job
+  std::vector<std::string> warnings;
+};
+
+}  // namespace fdtd

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "solver/core/component.hpp"
+#include "solver/core/dataset.hpp"
+#include "solver/model/shape.hpp"
+#include "solver/model/waveform.hpp"
+
+namespace fdtd {
+
+struct ProbeMonitor {
+  Vec3 center{};
+  std::vector<Component> components;
+};
+
+struct EnergyMonitor {
+  Step every = 1;
+};
+
+/// A line or plane if one of the model's axes has no extent, else a closed box.
+struct FluxMonitor {
+  Region region;
+  std::vector<double> frequencies;
+  std::vector<Dataset> subtract{};  // all that a monitor of this name stored in another run; usually empty
+};
+
+struct DftMonitor {
+  Region region;
+  std::vector<Component> components;
+  std::vector<double> frequencies;
+};
+
+struct FarFieldMonitor {
+  Region region;
+  std::vector<double> frequencies;
+  std::vector<double> phi;      // from +x toward +y, in radians
+  std::vector<double> theta{};  // from +z; 3D only
+};
+
+struct ResonanceMonitor {
+  Vec3 center{};
+  Component component = Component::ez;
+  Band band;
+};
+
+/// The amplitudes of the first `modes` guided modes that cross the line `region`.
+struct ModeMonitor {
+  Region region;
+  std::vector<double> frequencies;
+  int modes = 1;
+};
+
+struct Monitor {
+  std::string name;
+  std::variant<ProbeMonitor, EnergyMonitor, FluxMonitor, DftMonitor, FarFieldMonitor, ResonanceMonitor, ModeMonitor>
+      form;
+};
+
+}  // namespace fdtd

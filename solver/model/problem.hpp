@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/model/grid.hpp"
+#include "solver/model/material.hpp"
+#include "solver/model/monitor.hpp"
+#include "solver/model/shape.hpp"
+#include "solver/model/source.hpp"
+
+namespace fdtd {
+
+inline constexpr int vacuum_material = 0;
+inline constexpr int pec_material = 1;
+
+/// The physics that the user asked for, in SI, with every default filled in.
+struct Problem {
+  Grid grid;
+  double dt = 0;
+  Step steps = 0;
+  std::optional<double> until_decayed;  // a share of the peak energy
+
+  std::vector<Material> materials{{.name = "vacuum"}, {.name = "pec", .is_pec = true}};
+  int background = vacuum_material;
+  std::vector<Shape> geometry;  // a later shape covers an earlier one
+  bool smoothing = true;
+
+  std::vector<InitialField> initial;
+  std::vector<Source> sources;
+  std::vector<Monitor> monitors;
+};
+
+}  // namespace fdtd

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "solver/core/box.hpp"
+
+namespace fdtd {
+
+/// An axis-aligned part of space, in metres. Both ends are 0 on an axis that the model lacks.
+struct Region {
+  Vec3 min{};
+  Vec3 max{};
+};
+
+/// Values on a lattice, x fastest. Copies share the values.
+struct SampledArray {
+  Index3 shape{1, 1, 1};
+  std::shared_ptr<const std::vector<double>> values;
+};
+
+/// Its faces may lie at infinity.
+struct BoxShape {
+  Region region;
+};
+
+/// A circle in 2D, a sphere in 3D.
+struct Ball {
+  Vec3 center{};
+  double radius = 0;
+};
+
+struct Cylinder {
+  Vec3 center{};
+  double radius = 0;
+  double height = 0;  // may be infinite
+  int axis = 2;
+};
+
+/// A polygon in the xy plane, which 3D extrudes from z[0] to z[1].
+struct Polygon {
+  std::vector<std::array<double, 2>> vertices;
+  std::array<double, 2> z{};
+};
+
+using Triangle = std::array<Vec3, 3>;
+
+/// The inside of a closed surface, already scaled and moved.
+struct SurfaceMesh {
+  std::shared_ptr<const std::vector<Triangle>> triangles;
+};
+
+/// Relative permittivities that fill a finite region as equal pixels. They replace the shape's material's `epsilon`.
+struct PermittivityMap {
+  Region region;
+  SampledArray epsilon;
+};
+
+struct Shape {
+  std::variant<BoxShape, Ball, Cylinder, Polygon, SurfaceMesh, PermittivityMap> form;
+  int material = 0;  // an index into Problem::materials
+};
+
+}  // namespace fdtd

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <variant>
+
+#include "solver/core/component.hpp"
+#include "solver/model/shape.hpp"
+#include "solver/model/waveform.hpp"
+
+namespace fdtd {
+
+/// J on an E component, M on an H component, a force on u. An axis of no extent is a Dirac delta.
+struct CurrentSource {
+  Component component = Component::ez;
+  Region region;
+};
+
+/// The total field inside `region`, the scattered field outside.
+struct PlaneWave {
+  Region region;
+  Vec3 direction{1, 0, 0};     // a unit vector
+  Vec3 polarization{0, 0, 1};  // the unit vector of E, in 2D too
+};
+
+/// One guided mode of the 2D waveguide that crosses the line `region`.
+struct ModeSource {
+  Region region;
+  int direction = 1;     // +1 or -1, along the axis on which the line has no extent
+  int mode = 0;          // 0 is the fundamental mode
+  double frequency = 0;  // at which the profile is solved
+};
+
+struct Source {
+  std::variant<CurrentSource, PlaneWave, ModeSource> form;
+  Waveform waveform;
+  double amplitude = 1;
+};
+
+/// amplitude exp(-r^2 / width^2)
+struct GaussianBump {
+  Vec3 center{};
+  double width = 0;
+};
+
+/// A field at t = 0. An array has the shape of `Grid::samples(component)`. Several for one component add up.
+struct InitialField {
+  Component component = Component::ez;
+  std::variant<GaussianBump, SampledArray> form;
+  double amplitude = 1;
+};
+
+}  // namespace fdtd

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+namespace fdtd {
+
+struct GaussianPulse {
+  double frequency = 0;
+  double width = 0;
+  double delay = 0;
+  double phase = 0;
+};
+
+struct RickerPulse {
+  double frequency = 0;
+  double delay = 0;
+};
+
+struct SineWave {
+  double frequency = 0;
+  double phase = 0;
+  double ramp = 0;  // seconds
+};
+
+struct SampledWave {
+  std::vector<double> times;  // increasing
+  std::vector<double> values;
+};
+
+using Waveform = std::variant<GaussianPulse, RickerPulse, SineWave, SampledWave>;
+
+/// s(t). It is 0 after `end_time`.
+double value_at(const Waveform& waveform, double time);
+
+/// When the waveform ends; nothing if it never does.
+std::optional<double> end_time(const Waveform& waveform);
+
+struct Band {
+  double low = 0;
+  double high = 0;
+};
+
+/// The frequencies outside which the spectrum's amplitude stays below `level` times its peak; nothing if the waveform
+/// gives no such bound (a table, or a pulse cut off while still above `level`).
+std::optional<Band> band_above(const Waveform& waveform, double level);
+
+}  // namespace fdtd

@@ -1,0 +1,1 @@
+fdtd_layer(physics PUBLIC fdtd_core)

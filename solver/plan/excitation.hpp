@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "solver/model/problem.hpp"
+
+namespace fdtd {
+
+/// `weight` times the value of one series.
+struct Term {
+  double weight = 0;
+  int series = 0;
+};
+
+/// A current density (J on E, M on H, a force on u) over a box of samples: at each, the sum of its terms.
+/// The box may pass a wall. The plan adds what lies beyond to its image, and doubles a sample on a magnetic wall or
+/// an open end, whose cell is half inside the grid. Patches that overlap add up.
+struct CurrentPatch {
+  Component component = Component::ez;
+  Box box;
+  int terms_per_sample = 1;
+  std::vector<Term> terms;  // [sample, x fastest][term]
+};
+
+/// The functions of time that drive the currents.
+class Series {
+ public:
+  virtual ~Series() = default;
+  virtual int size() const = 0;
+
+  /// Fills values[k * size() + series] for the step from `first + k` to `first + k + 1`, each series at the middle of
+  /// the update that it drives. The values do not depend on earlier calls, though calls in step order are the fastest.
+  virtual void tabulate(Step first, int count, std::span<double> values) = 0;
+};
+
+/// Where all the sources of a problem act. Terms count series as `make_series` does.
+std::vector<CurrentPatch> make_currents(const Problem& problem);
+
+/// The result may keep a reference to `problem`.
+std::unique_ptr<Series> make_series(const Problem& problem);
+
+}  // namespace fdtd

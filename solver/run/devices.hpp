@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "solver/cuda/gpu.hpp"
+
+namespace fdtd {
+
+struct CpuInfo {
+  std::string name;
+  int cores = 1;
+  std::string simd;              // the widest that the kernels use here
+  std::int64_t free_memory = 0;  // bytes, within this process's limits
+};
+
+CpuInfo describe_cpu();
+
+}  // namespace fdtd

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solver/model/job.hpp"
+#include "solver/plan/stepper.hpp"
+
+namespace fdtd {
+
+struct Plan;
+
+/// Meshes a problem, which must outlive the plan. Any number of steppers can share one plan.
+std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision);
+
+/// The bytes that the solver allocates, without snapshots in flight.
+struct MemoryNeed {
+  std::int64_t host = 0;
+  std::int64_t device = 0;
+};
+
+struct Kernel {
+  std::string backend;  // cpu or cuda
+  std::string name;
+  int max_dimensions = 3;
+  int state_copies = 1;  // 2 if it writes a pass's result beside its input
+  std::unique_ptr<Stepper> (*make_stepper)(std::shared_ptr<const Plan> plan) = nullptr;
+
+  std::string full_name() const { return backend + "/" + name; }
+};
+
+/// The kernels that can run a model on this machine, `cpu/reference` first. Starts CUDA, if there is a GPU.
+std::vector<Kernel> available_kernels(Model model);
+
+/// Predicts without meshing.
+MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel);
+
+struct KernelChoice {
+  Kernel kernel;
+  std::string device;  // the processor's name
+  std::string reason;  // why `auto` passed over a faster kernel; else empty
+};
+
+/// Resolves `auto`. Throws InputError if the kernel is unknown, cannot run here, or would not fit in memory.
+KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings);
+
+/// Sets the threads of meshing and of `cpu/blocked` for the calling thread; 0 is one for each core.
+void use_threads(int threads);
+
+}  // namespace fdtd
