@@ -11,7 +11,7 @@ import yaml
 REPOSITORY = Path(__file__).resolve().parents[1]
 PROGRAM = Path(os.environ.get("FDTD_PROGRAM", REPOSITORY / "build" / "fdtd")).resolve()
 
-# The Python package runs the same program, and `fdtd plot` finds the package of this checkout.
+# The Python package runs the same program.
 os.environ["FDTD_PROGRAM"] = str(PROGRAM)
 
 
