@@ -1,0 +1,114 @@
+#include "io/hdf5/read.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "io/hdf5/h5.hpp"
+
+namespace fdtd {
+namespace {
+
+// A small file can declare any shape, so look before allocating.
+void require_fits_in_memory(const h5::Shape& shape, double bytes_each) {
+  double bytes = bytes_each;
+  for (const hsize_t extent : shape) bytes *= static_cast<double>(extent);
+  if (bytes > static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE))) {
+    throw h5::Error(fmt::format("its {} values do not fit in memory", fmt::join(shape, " x ")));
+  }
+}
+
+template <class Value>
+std::vector<Value> read_values(hid_t dataset, const h5::Shape& shape, hid_t type) {
+  require_fits_in_memory(shape, sizeof(Value));
+  const h5::Block whole = h5::Block::whole(shape);
+  std::vector<Value> values(whole.size());
+  h5::read(dataset, whole, type, values.data());
+  return values;
+}
+
+bool holds_reals(hid_t type) { return H5Tget_class(type) == H5T_FLOAT || H5Tget_class(type) == H5T_INTEGER; }
+
+void read_attributes(hid_t dataset, Dataset& result) {
+  std::vector<std::string> names;
+  const auto collect = [](hid_t, const char* name, const H5A_info_t*, void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  h5::check(H5Aiterate2(dataset, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
+
+  for (const std::string& name : names) {
+    const h5::Id attribute(H5Aopen(dataset, name.c_str(), H5P_DEFAULT));
+    const h5::Id type(H5Aget_type(attribute));
+    const h5::Id space(H5Aget_space(attribute));
+    const bool scalar = H5Sget_simple_extent_type(space) == H5S_SCALAR;
+    if (name == "units" && scalar && H5Tis_variable_str(type) > 0 && H5Tget_cset(type) == H5T_CSET_UTF8) {
+      result.units = h5::text_attribute(dataset, "units");
+    } else if (holds_reals(type) && scalar) {
+      result.attributes[name] = h5::real_attribute(dataset, name.c_str());
+    } else if (holds_reals(type)) {
+      std::vector<double> values(H5Sget_simple_extent_npoints(space));
+      if (!values.empty()) h5::check(H5Aread(attribute, H5T_NATIVE_DOUBLE, values.data()));
+      result.attributes[name] = std::move(values);
+    }
+  }
+}
+
+Dataset load_dataset(hid_t dataset, const std::string& name) {
+  const h5::Shape shape = h5::shape_of(dataset);
+  Dataset result{.name = name, .shape = {shape.begin(), shape.end()}};
+  if (h5::is_complex(dataset)) {
+    result.values = read_values<Complex>(dataset, shape, h5::complex_type());
+  } else if (holds_reals(h5::Id(H5Dget_type(dataset)))) {
+    result.values = read_values<double>(dataset, shape, H5T_NATIVE_DOUBLE);
+  } else {
+    throw h5::Error("it does not hold numbers");
+  }
+  read_attributes(dataset, result);
+  return result;
+}
+
+std::string describe_contents(hid_t file) {
+  constexpr std::size_t most_named = 8;
+  std::vector<std::string> names = h5::list_datasets(file);
+  if (names.empty()) return "it holds no datasets";
+  const bool cut = names.size() > most_named;
+  if (cut) names.resize(most_named);
+  return fmt::format("it holds /{}{}", fmt::join(names, ", /"), cut ? " and more" : "");
+}
+
+template <class Read>
+auto read_object(const std::filesystem::path& file, const std::string& path, H5I_type_t kind, Read read) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored))
+    throw InputError(fmt::format("there is no file {}", file.string()));
+  try {
+    h5::silence();
+    if (H5Fis_hdf5(file.c_str()) == 0) throw h5::Error("it is not an HDF5 file");
+    const h5::Id opened = h5::open_file(file);
+    if (!h5::exists(opened, path) || H5Iget_type(h5::open(opened, path)) != kind) {
+      throw InputError(fmt::format("{} has no {} {}; {}", file.string(), kind == H5I_GROUP ? "group" : "dataset", path,
+                                   describe_contents(opened)));
+    }
+    return read(h5::open(opened, path));
+  } catch (const h5::Error& error) {
+    throw InputError(fmt::format("cannot read {} from {}: {}", path, file.string(), error.what()));
+  }
+}
+
+}  // namespace
+
+Dataset read_dataset(const std::filesystem::path& file, const std::string& path) {
+  return read_object(file, path, H5I_DATASET, [&](hid_t dataset) { return load_dataset(dataset, path); });
+}
+
+std::vector<Dataset> read_group(const std::filesystem::path& file, const std::string& group) {
+  return read_object(file, group, H5I_GROUP, [](hid_t opened) {
+    std::vector<Dataset> datasets;
+    for (const std::string& name : h5::list_datasets(opened)) {
+      datasets.push_back(load_dataset(h5::open(opened, name), name));
+    }
+    return datasets;
+  });
+}
+
+}  // namespace fdtd
