@@ -16,6 +16,9 @@ Job read_config(const std::filesystem::path& file, const std::vector<std::string
 Job parse_config(const std::string& text, const std::filesystem::path& file,
                  const std::vector<std::string>& overrides = {});
 
+/// The override that sets `key` to exactly this text, whatever YAML would make of it: for paths from flags.
+std::string text_override(const std::string& key, const std::string& text);
+
 /// The JSON Schema of a config.
 std::string config_schema();
 

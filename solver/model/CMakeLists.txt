@@ -1,1 +1,1 @@
-fdtd_layer(model PUBLIC fdtd_core PRIVATE fmt::fmt)
+fdtd_layer(model PUBLIC fdtd_core PRIVATE Eigen3::Eigen fmt::fmt)

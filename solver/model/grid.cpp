@@ -10,6 +10,23 @@ int reflection_sign(const Wall& wall, bool staggered) { return conducts(wall) ==
 
 }  // namespace
 
+Region Grid::extent() const {
+  Region region;
+  for (int axis = 0; axis < dimensions(); ++axis) {
+    region.min[axis] = origin[axis];
+    region.max[axis] = upper(axis);
+  }
+  return region;
+}
+
+Region Grid::grown(Region region, double margin) const {
+  for (int axis = 0; axis < dimensions(); ++axis) {
+    region.min[axis] -= margin * spacing[axis];
+    region.max[axis] += margin * spacing[axis];
+  }
+  return region;
+}
+
 Box Grid::nodes() const { return samples(Component::u); }
 
 Box Grid::samples(Component c) const {

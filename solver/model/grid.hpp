@@ -5,8 +5,12 @@
 
 #include "solver/core/box.hpp"
 #include "solver/core/component.hpp"
+#include "solver/model/shape.hpp"
 
 namespace fdtd {
+
+/// Positions closer than this share of a cell differ only by rounding.
+inline constexpr double position_tolerance = 1e-6;
 
 /// For `wave1d`, `pec` is a fixed end and `pmc` a free one. `absorbing` is for `wave1d` alone, `cpml` for Maxwell.
 enum class WallType : std::uint8_t { pec, pmc, periodic, cpml, absorbing };
@@ -38,6 +42,11 @@ struct Grid {
   /// How far sample 0 of `c` lies above node 0, in cells: 0 or 0.5.
   double shift(Component c, int axis) const { return axis < dimensions() && is_staggered(c, axis) ? 0.5 : 0; }
   double coordinate(Component c, int axis, int i) const { return origin[axis] + (i + shift(c, axis)) * spacing[axis]; }
+
+  /// The space between the walls.
+  Region extent() const;
+  /// `region` with each face moved outward by `margin` cells, or inward if that is negative.
+  Region grown(Region region, double margin) const;
 
   /// All nodes, both walls included.
   Box nodes() const;

@@ -47,7 +47,12 @@ struct Job {
   OutputSettings output;
   RunSettings run;
   std::string resolved_config;  // YAML that repeats this job
+  std::string identity;         // a "key: value" line for all that must stay the same when a run resumes
   std::vector<std::string> warnings;
 };
+
+/// What sets two identities apart, as "grid.cells was [4, 4] and is now [8, 8]". Empty if a checkpoint of the one job
+/// can resume as the other.
+std::vector<std::string> identity_differences(const std::string& before, const std::string& now);
 
 }  // namespace fdtd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -31,5 +32,9 @@ struct Material {
   std::vector<Pole> poles{};
   double speed = speed_of_light;  // wave1d only
 };
+
+/// The relative permittivity at a positive frequency, with poles and conductivity. Loss makes its imaginary part
+/// positive.
+std::complex<double> permittivity_at(const Material& material, double frequency);
 
 }  // namespace fdtd

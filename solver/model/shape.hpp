@@ -63,4 +63,14 @@ struct Shape {
   int material = 0;  // an index into Problem::materials
 };
 
+/// The smallest region that holds the shape, on the first `dimensions` axes. It may be infinite.
+Region bounds(const Shape& shape, int dimensions);
+
+/// Whether the shape, with its surface, has a point in a finite region. Of a mesh, only each triangle's bounds and
+/// plane are tested, so the answer errs toward yes.
+bool intersects(const Shape& shape, const Region& region, int dimensions);
+
+/// Whether `inner` lies within `outer`, on the first `dimensions` axes.
+bool encloses(const Region& outer, const Region& inner, int dimensions);
+
 }  // namespace fdtd

@@ -21,7 +21,7 @@ struct RickerPulse {
 struct SineWave {
   double frequency = 0;
   double phase = 0;
-  double ramp = 0;  // seconds
+  double ramp = 0;  // seconds, over which the envelope rises as sin^2
 };
 
 struct SampledWave {
@@ -31,11 +31,14 @@ struct SampledWave {
 
 using Waveform = std::variant<GaussianPulse, RickerPulse, SineWave, SampledWave>;
 
-/// s(t). It is 0 after `end_time`.
+/// s(t). It is 0 after `end_time` and, unless it is a table, before t = 0.
 double value_at(const Waveform& waveform, double time);
 
 /// When the waveform ends; nothing if it never does.
 std::optional<double> end_time(const Waveform& waveform);
+
+/// The height of a pulse's envelope where the pulse starts and ends, as a share of its peak; 0 for other waveforms.
+double cut_off_level(const Waveform& waveform);
 
 struct Band {
   double low = 0;

@@ -1,0 +1,45 @@
+#include "solver/model/job.hpp"
+
+#include <map>
+#include <sstream>
+
+#include <fmt/core.h>
+
+namespace fdtd {
+namespace {
+
+std::map<std::string, std::string> identity_entries(const std::string& identity) {
+  std::map<std::string, std::string> entries;
+  std::istringstream lines(identity);
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t colon = line.rfind(": ");
+    entries[line.substr(0, colon)] = colon == std::string::npos ? "" : line.substr(colon + 2);
+  }
+  return entries;
+}
+
+std::string abridged_value(const std::string& value) {
+  constexpr std::size_t longest = 80;
+  return value.size() <= longest ? value : value.substr(0, value.rfind(' ', longest)) + " ...";
+}
+
+}  // namespace
+
+std::vector<std::string> identity_differences(const std::string& before, const std::string& now) {
+  if (before == now) return {};
+  std::map<std::string, std::string> unmatched = identity_entries(before);
+  std::vector<std::string> differences;
+  for (const auto& [key, value] : identity_entries(now)) {
+    const auto old = unmatched.extract(key);
+    if (!old) {
+      differences.push_back(fmt::format("{} is new", key));
+    } else if (old.mapped() != value) {
+      differences.push_back(
+          fmt::format("{} was {} and is now {}", key, abridged_value(old.mapped()), abridged_value(value)));
+    }
+  }
+  for (const auto& [key, value] : unmatched) differences.push_back(fmt::format("{} is gone", key));
+  return differences;
+}
+
+}  // namespace fdtd

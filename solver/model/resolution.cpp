@@ -1,0 +1,112 @@
+#include "solver/model/resolution.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include <unsupported/Eigen/FFT>
+
+#include "solver/core/overloaded.hpp"
+#include "solver/model/scene.hpp"
+
+namespace fdtd {
+namespace {
+
+constexpr double significant_level = 0.01;
+
+Band table_band(const Waveform& waveform, const std::vector<double>& times, double level) {
+  if (times.size() < 2) return {};
+  const std::size_t count = std::bit_ceil(std::clamp<std::size_t>(times.size(), 256, 1U << 19U));
+  const double interval = (times.back() - times.front()) / static_cast<double>(count);
+  std::vector<double> signal(2 * count);  // half of it zeros, for a finer spectrum
+  for (std::size_t k = 0; k < count; ++k) {
+    signal[k] = value_at(waveform, times.front() + static_cast<double>(k) * interval);
+  }
+  std::vector<Complex> spectrum(signal.size());
+  Eigen::FFT<double>().fwd(spectrum.data(), signal.data(), static_cast<Eigen::Index>(signal.size()));
+  spectrum.resize(count + 1);
+
+  const auto power = [](Complex z) { return std::norm(z); };
+  const double threshold = level * level * power(std::ranges::max(spectrum, {}, power));
+  if (threshold == 0) return {};
+  const auto is_strong = [&](Complex z) { return power(z) >= threshold; };
+  const auto first = std::ranges::find_if(spectrum, is_strong) - spectrum.begin();
+  const auto last = std::find_if(spectrum.rbegin(), spectrum.rend(), is_strong).base() - spectrum.begin();
+  const double bin = 1 / (interval * static_cast<double>(signal.size()));
+  return {std::max(0.0, static_cast<double>(first - 1) * bin), static_cast<double>(last) * bin};
+}
+
+double speed_at_infinite_frequency(const Material& material, Model model) {
+  return model == Model::wave1d ? material.speed : speed_of_light / std::sqrt(material.epsilon * material.mu);
+}
+
+const Material& material_around(const Problem& problem, const Vec3& point) {
+  const auto shape = std::find_if(problem.geometry.rbegin(), problem.geometry.rend(), [&](const Shape& candidate) {
+    return intersects(candidate, {point, point}, problem.grid.dimensions());
+  });
+  return problem.materials[shape == problem.geometry.rend() ? problem.background : shape->material];
+}
+
+// The band that holds every source's. The spatial spectrum of a bump is exp(-(k width / 2)^2).
+Band excited_band(const Problem& problem) {
+  Band band{.low = HUGE_VAL};
+  for (const Source& source : problem.sources) {
+    const Band own = main_band(source.waveform, significant_level);
+    band = {std::min(band.low, own.low), std::max(band.high, own.high)};
+  }
+  const GaussianBump* narrowest = nullptr;
+  for (const InitialField& field : problem.initial) {
+    const auto* bump = std::get_if<GaussianBump>(&field.form);
+    if (bump && (!narrowest || bump->width < narrowest->width)) narrowest = bump;
+  }
+  if (!narrowest) return band;
+  const double speed = speed_at_infinite_frequency(material_around(problem, narrowest->center), problem.grid.model);
+  const double high = speed * std::sqrt(-std::log(significant_level)) / (std::numbers::pi * narrowest->width);
+  return {0, std::max(band.high, high)};
+}
+
+double wavelength_in(const Material& material, Model model, double frequency) {
+  if (model == Model::wave1d) return material.speed / frequency;
+  return speed_of_light / (frequency * std::sqrt(permittivity_at(material, frequency) * material.mu).real());
+}
+
+// A resonance can make the shortest wave lie below the top of the band.
+Resolution resolution_in(const Material& material, const Grid& grid, Band band) {
+  const double spacing = *std::max_element(grid.spacing.begin(), grid.spacing.begin() + grid.dimensions());
+  const int samples = material.poles.empty() ? 1 : 64;
+  Resolution coarsest{material.name, band.high, HUGE_VAL};
+  for (int k = 1; k <= samples; ++k) {
+    const double frequency = std::lerp(band.low, band.high, static_cast<double>(k) / samples);
+    const double cells = wavelength_in(material, grid.model, frequency) / spacing;
+    if (cells < coarsest.cells_per_wavelength) coarsest = {material.name, frequency, cells};
+  }
+  return coarsest;
+}
+
+}  // namespace
+
+Band main_band(const Waveform& waveform, double level) {
+  return std::visit(Overloaded{[&](const SampledWave& table) { return table_band(waveform, table.times, level); },
+                               [](const SineWave& sine) { return Band{sine.frequency, sine.frequency}; },
+                               [&](auto pulse) {
+                                 pulse.delay = 1e40;  // as if it were not cut off
+                                 return band_above(pulse, level).value_or(Band{});
+                               }},
+                    waveform);
+}
+
+std::vector<Resolution> resolutions(const Problem& problem) {
+  const Band band = excited_band(problem);
+  if (band.high == 0) return {};
+  std::vector<Resolution> all;
+  for (const UsedMaterial& used : used_materials(problem)) {
+    Material densest = problem.materials[used.material];
+    densest.epsilon = used.greatest_epsilon;
+    all.push_back(resolution_in(densest, problem.grid, band));
+  }
+  std::ranges::stable_sort(all, {}, &Resolution::cells_per_wavelength);
+  return all;
+}
+
+}  // namespace fdtd

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/model/problem.hpp"
+
+namespace fdtd {
+
+/// A material that shows in the grid. A permittivity map spreads its `epsilon` over a range.
+struct UsedMaterial {
+  int material = 0;
+  double least_epsilon = 1;
+  double greatest_epsilon = 1;
+};
+
+/// The materials other than `pec` that fill some of the grid, in order. In 2D and 3D a material counts as hidden only
+/// under a box that fills the grid.
+std::vector<UsedMaterial> used_materials(const Problem& problem);
+
+/// Whether some sample can see the shape. One that only touches a wall from outside fills no part of a cell, but
+/// without smoothing it holds the samples on that wall.
+bool reaches_grid(const Problem& problem, const Shape& shape);
+
+}  // namespace fdtd

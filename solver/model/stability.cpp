@@ -1,0 +1,125 @@
+#include "solver/model/stability.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "solver/model/scene.hpp"
+
+// Conductivity and Debye poles are stepped by the trapezoidal rule and never limit dt. Lorentz and Drude poles are
+// explicit. At the highest frequency that the steps can carry they lower the permittivity by a load, and the scheme
+// is stable while
+//
+//   mu (epsilon - load) >= (c dt)^2 sum 1 / spacing^2,
+//   load = sum delta_epsilon w0^2 / (4 / dt^2 - w0^2) + sum wp^2 dt^2 / 4,   w0 dt < 2.
+
+namespace fdtd {
+namespace {
+
+constexpr int halvings = 60;
+
+struct LoadedMedium {
+  const Material* material = nullptr;
+  double epsilon = 1;
+  double load = 0;
+};
+
+double pole_load(const Material& material, double dt) {
+  double load = 0;
+  for (const Pole& pole : material.poles) {
+    const double half_turn = std::numbers::pi * pole.frequency * dt;  // w dt / 2
+    const double x = half_turn * half_turn;
+    if (pole.type == PoleType::drude) load += x;
+    if (pole.type != PoleType::lorentz) continue;
+    if (x >= 1) return std::numeric_limits<double>::infinity();
+    load += pole.delta_epsilon * x / (1 - x);
+  }
+  return load;
+}
+
+const LoadedMedium& weakest_medium(const std::vector<LoadedMedium>& media) {
+  return *std::ranges::min_element(media, {}, [](const LoadedMedium& m) { return m.epsilon - m.load; });
+}
+
+// The least of harmonic_mean(epsilon) - mean(load) over all mixtures. As 1 / a = max over t of (2 t - t^2 a), it is
+// max over t of min over media of (2 t - t^2 / epsilon - load), which is concave in t: bisect on the slope's sign.
+double weakest_mixture(const std::vector<LoadedMedium>& media) {
+  double low = std::ranges::min(media, {}, &LoadedMedium::epsilon).epsilon;
+  double high = std::ranges::max(media, {}, &LoadedMedium::epsilon).epsilon;
+  double best = -std::numeric_limits<double>::infinity();
+  for (int k = 0; k < halvings && low <= high; ++k) {
+    const double t = k == 0 ? low : std::sqrt(low * high);
+    const auto bound = [t](const LoadedMedium& m) { return t * (2 - t / m.epsilon) - m.load; };
+    const LoadedMedium& active = *std::ranges::min_element(media, {}, bound);
+    best = std::max(best, bound(active));
+    if (active.epsilon == t) break;
+    (active.epsilon > t ? low : high) = t;
+  }
+  return best;
+}
+
+// The time in which a wave of unit speed crosses a cell, in the sense of the Courant condition.
+double cell_crossing(const Grid& grid) {
+  if (grid.dimensions() == 1) return grid.spacing[0];
+  double sum = 0;
+  for (int axis = 0; axis < grid.dimensions(); ++axis) sum += 1 / (grid.spacing[axis] * grid.spacing[axis]);
+  return 1 / std::sqrt(sum);
+}
+
+StabilityLimit string_limit(const Problem& problem, const std::vector<UsedMaterial>& used) {
+  const auto speed = [&](const UsedMaterial& m) { return problem.materials[m.material].speed; };
+  const Material& fastest = problem.materials[std::ranges::max(used, {}, speed).material];
+  const double dt = cell_crossing(problem.grid) / fastest.speed;
+  return {dt, dt, fastest.name};
+}
+
+// An E sample of the least epsilon may lie beside an H sample of the least mu, even if no material has both.
+StabilityLimit maxwell_limit(const Problem& problem, const std::vector<UsedMaterial>& used, double vacuum_dt) {
+  std::vector<LoadedMedium> media;
+  media.reserve(used.size());
+  for (const UsedMaterial& m : used) media.push_back({&problem.materials[m.material], m.least_epsilon});
+  const LoadedMedium thinnest = weakest_medium(media);
+  const Material& least_mu = *std::ranges::min(media, {}, [](const auto& m) { return m.material->mu; }).material;
+  const double index_squared = thinnest.epsilon * least_mu.mu;
+
+  StabilityLimit limit;
+  limit.dt = limit.dt_without_poles = vacuum_dt * std::sqrt(std::min(1.0, index_squared));
+  if (index_squared < 1) limit.material = thinnest.epsilon <= least_mu.mu ? thinnest.material->name : least_mu.name;
+
+  std::erase_if(media, [&](const LoadedMedium& m) { return pole_load(*m.material, limit.dt) == 0; });
+  if (media.empty()) return limit;
+  media.push_back(thinnest);
+
+  // Ez of tmz runs along every interface, so it takes plain means, which are never weaker than their parts.
+  const bool has_harmonic_means = problem.smoothing && problem.grid.model != Model::tmz;
+  const auto is_stable = [&](double dt) {
+    for (LoadedMedium& m : media) m.load = pole_load(*m.material, dt);
+    const LoadedMedium& weakest = weakest_medium(media);
+    const double needed = (dt / vacuum_dt) * (dt / vacuum_dt) / least_mu.mu * (1 - 1e-14);
+    return weakest.epsilon - weakest.load >= needed && (!has_harmonic_means || weakest_mixture(media) >= needed);
+  };
+  if (is_stable(limit.dt)) return limit;
+
+  while (limit.dt > 0 && !is_stable(limit.dt)) limit.dt /= 2;
+  double unstable = 2 * limit.dt;
+  for (int k = 0; k < halvings; ++k) {
+    const double middle = (limit.dt + unstable) / 2;
+    (is_stable(middle) ? limit.dt : unstable) = middle;
+  }
+  limit.material = std::ranges::max(media, {}, [](const auto& m) { return m.load / m.epsilon; }).material->name;
+  return limit;
+}
+
+}  // namespace
+
+StabilityLimit stability_limit(const Problem& problem) {
+  const std::vector<UsedMaterial> used = used_materials(problem);
+  const double vacuum_dt = cell_crossing(problem.grid) / speed_of_light;
+  if (used.empty()) return {vacuum_dt, vacuum_dt};
+  return problem.grid.model == Model::wave1d ? string_limit(problem, used) : maxwell_limit(problem, used, vacuum_dt);
+}
+
+double steps_lasting(double duration, double dt) { return std::max(1.0, std::ceil(duration / dt * (1 - 1e-13))); }
+
+}  // namespace fdtd
