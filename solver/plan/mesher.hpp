@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -11,6 +12,7 @@ namespace fdtd {
 struct MaterialShare {
   int material = 0;
   double fraction = 0;
+  bool operator==(const MaterialShare&) const = default;
 };
 
 /// What one sample sees, after smoothing.
@@ -19,12 +21,20 @@ struct Medium {
   double inertia = 1;  // relative epsilon at an E sample, relative mu at an H sample, 1 / speed^2 at a u sample
   double conductivity = 0;
   std::vector<MaterialShare> dispersive{};  // by increasing material
+  bool operator==(const Medium&) const = default;
 };
 
 /// Consecutive samples along x that share a medium.
 struct MediumRun {
   int count = 0;
   Medium medium;
+};
+
+/// A property of the materials to draw.
+enum class Displayed : std::uint8_t {
+  inertia,       // the relative permittivity; wave1d: the speed
+  conductivity,  // S/m
+  metal,         // 1 on metal, else 0
 };
 
 /// Turns shapes into the medium at each sample. A sample's medium does not depend on the row that asked for it.
@@ -38,8 +48,8 @@ class Mesher {
   /// H samples get only `inertia`. The walls' own zeros are not the mesher's concern.
   void row(Component c, Index3 first, int count, std::vector<MediumRun>& runs) const;
 
-  /// For display: the relative permittivity (wave1d: the speed) on every `stride`-th node of `nodes`, x fastest.
-  std::vector<float> display_values(const Box& nodes, Index3 stride) const;
+  /// For display: a property's plain mean around every `stride`-th node of `nodes`, x fastest.
+  std::vector<float> display_values(const Box& nodes, Index3 stride, Displayed property = Displayed::inertia) const;
 
  private:
   struct Scene;
