@@ -18,6 +18,8 @@ enum class WallType : std::uint8_t { pec, pmc, periodic, cpml, absorbing };
 struct Wall {
   WallType type = WallType::pec;
   int cells = 0;  // the thickness of a CPML
+
+  constexpr bool conducts() const { return type == WallType::pec || type == WallType::cpml; }
   bool operator==(const Wall&) const = default;
 };
 
@@ -35,8 +37,8 @@ struct Grid {
   Vec3 origin{};
   std::array<std::array<Wall, 2>, 3> walls{};  // [axis][0 for the lower face, 1 for the upper]
 
-  int dimensions() const { return fdtd::dimensions(model); }
-  bool is_periodic(int axis) const { return walls[axis][0].type == WallType::periodic; }
+  constexpr int dimensions() const { return fdtd::dimensions(model); }
+  constexpr bool is_periodic(int axis) const { return walls[axis][0].type == WallType::periodic; }
   double upper(int axis) const { return origin[axis] + cells[axis] * spacing[axis]; }
 
   /// How far sample 0 of `c` lies above node 0, in cells: 0 or 0.5.
@@ -56,9 +58,35 @@ struct Grid {
   Box distinct_samples(Component c) const;
 
   /// Where in `distinct_samples` any index leads, through as many wraps and reflections as it takes.
-  Image image(Component c, int axis, int i) const;
+  constexpr Image image(Component c, int axis, int i) const;
   /// Whether a conducting wall or a fixed end holds this sample of `samples(c)` at zero.
-  bool is_pinned(Component c, Index3 at) const;
+  constexpr bool is_pinned(Component c, Index3 at) const;
 };
+
+constexpr Image Grid::image(Component c, int axis, int i) const {
+  if (axis >= dimensions()) return {0, 1};
+  const int n = cells[axis];
+  if (is_periodic(axis)) return {i >= 0 && i < n ? i : (i % n + n) % n, 1};
+
+  const bool staggered = is_staggered(c, axis);
+  const int last = staggered ? n - 1 : n;
+  Image image{i, 1};
+  while (image.index < 0 || image.index > last) {
+    const int side = image.index < 0 ? 0 : 1;
+    image.index = side == 0 ? last - n - image.index : last - (image.index - n);
+    // A conductor negates the components that lie on it (tangential E, normal H, u); a magnetic wall, the others.
+    if (walls[axis][side].conducts() != staggered) image.sign = -image.sign;
+  }
+  return image;
+}
+
+constexpr bool Grid::is_pinned(Component c, Index3 at) const {
+  for (int axis = 0; axis < dimensions(); ++axis) {
+    if (is_staggered(c, axis)) continue;
+    if (at[axis] == 0 && walls[axis][0].conducts()) return true;
+    if (at[axis] == cells[axis] && walls[axis][1].conducts()) return true;
+  }
+  return false;
+}
 
 }  // namespace fdtd
