@@ -1,0 +1,11 @@
+"""Runs the `fdtd` wave solver and opens its results as xarray objects.
+
+results = fdtd.run("ring.yaml", out="out/ring", backend="cuda")
+results.monitors["out"].flux.plot()
+"""
+
+from fdtd.program import ConfigError, FdtdError
+from fdtd.results import Results, open
+from fdtd.running import run
+
+__all__ = ["ConfigError", "FdtdError", "Results", "open", "run"]

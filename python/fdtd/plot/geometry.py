@@ -1,0 +1,95 @@
+"""The picture of a scene: its materials, and where its sources, monitors and CPML lie."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch, Rectangle
+
+from fdtd.hdf5 import OpenFile, attributes
+from fdtd.plot import space
+from fdtd.plot.style import Array, Axes, literal, new_figure, quantity_label
+
+COLOURS = {"cpml": "tab:green", "monitors": "tab:purple", "sources": "tab:red"}
+LEGEND = {"cpml": "CPML", "monitors": "monitor", "sources": "source"}
+MATERIAL_COLOURS = ListedColormap(np.linspace([1, 1, 1], [0.42, 0.6, 0.78], 256))
+MAX_NAMED_MARKERS = 20
+
+
+@dataclass(frozen=True)
+class Marker:
+    kind: str  # a key of COLOURS
+    name: str
+    low: Array  # the corners, x first
+    high: Array
+
+
+def read_markers(preview: OpenFile) -> list[Marker]:
+    markers = []
+    for kind in COLOURS:
+        for name, group in preview.root.get(kind, {}).items():
+            place = attributes(group)
+            label = {"cpml": "", "monitors": name, "sources": place["type"].replace("_", " ")}[kind]
+            markers.append(Marker(kind, label, np.atleast_1d(place["min"]), np.atleast_1d(place["max"])))
+    return markers
+
+
+def draw(materials: xr.Dataset, markers: Sequence[Marker], title: str) -> Figure:
+    """In 3D the materials are cut through the middle, and the markers are projected onto each cut."""
+    material = materials["epsilon" if "epsilon" in materials else "speed"]
+    views = [view.load() for view in space.views(material)]
+    figure, panels = new_figure(title, 1, len(views), space.panel_size(views, 8 if len(views) == 1 else 5))
+    low, high = min(float(view.min()) for view in views), max(float(view.max()) for view in views)
+    for axes, view in zip(panels, views):
+        if space.is_line(view):
+            space.show_signed(axes, view, high, quantity_label(material))
+            axes.set_ylim(bottom=0, top=1.2 * high)
+        else:
+            image = space.show(axes, view, cmap=MATERIAL_COLOURS, vmin=low, vmax=high if high > low else low + 1)
+            space.add_colour_bar(axes, image, "relative permittivity")
+            space.outline(axes, view, materials)
+        axes.set_title(space.position(view), fontsize="medium")
+        for marker in markers:
+            _draw_marker(axes, view, marker, is_named=len(markers) <= MAX_NAMED_MARKERS)
+    kinds = [kind for kind in COLOURS if any(marker.kind == kind for marker in markers)]
+    if kinds:
+        handles = [Patch(color=COLOURS[kind], alpha=0.3 if kind == "cpml" else 1, label=LEGEND[kind]) for kind in kinds]
+        figure.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncol=len(kinds), frameon=False)
+    return figure
+
+
+def _draw_marker(axes: Axes, view: xr.DataArray, marker: Marker, is_named: bool) -> None:
+    colour, unit = COLOURS[marker.kind], space.length_unit(view)
+    shown = ["xyz".index(str(axis)) for axis in reversed(view.dims)]
+    low, high = unit(marker.low[shown]), unit(marker.high[shown])
+    if marker.kind == "cpml":
+        cut_axes = [(i, axis) for i, axis in enumerate("xyz") if axis in view.coords and axis not in view.dims]
+        if len(shown) == 2 and all(marker.low[i] <= float(view[axis]) <= marker.high[i] for i, axis in cut_axes):
+            axes.add_patch(Rectangle(tuple(low), *(high - low), facecolor=colour, alpha=0.2))
+        return
+    if len(shown) == 1:
+        axes.axvspan(low[0], high[0], edgecolor=colour, facecolor=(0, 0, 0, 0.05), linewidth=1.5)
+        high = np.array([high[0], 0.9 * axes.get_ylim()[1]])
+    elif (low == high).all():
+        axes.plot(*low, "*" if marker.kind == "sources" else "o", color=colour, markersize=8)
+    else:
+        axes.add_patch(Rectangle(tuple(low), *(high - low), fill=False, edgecolor=colour, linewidth=1.5))
+    if is_named:
+        # A source's name goes under it and a monitor's over it, since the two often lie close together.
+        is_under = marker.kind == "sources" and len(shown) == 2
+        top = axes.get_ylim()[1]
+        is_inside = not is_under and high[1] > top - 0.05 * np.ptp(axes.get_ylim())
+        axes.annotate(
+            literal(marker.name),
+            ((low[0] + high[0]) / 2, low[1] if is_under else min(high[1], top)),
+            xytext=(0, -5 if is_under or is_inside else 5),
+            textcoords="offset points",
+            ha="center",
+            va="top" if is_under or is_inside else "bottom",
+            color=colour,
+            fontsize="small",
+            bbox={"facecolor": "white", "alpha": 0.7, "edgecolor": "none", "pad": 1},
+        )

@@ -1,0 +1,95 @@
+"""Which pictures a run, a sweep and a config get, and where they go."""
+
+import csv
+import re
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from fdtd.hdf5 import OpenFile
+from fdtd.plot import fields, geometry, monitors, timings
+from fdtd.program import ConfigError, PathLike, call
+from fdtd.results import Results, read_materials
+
+PICTURE_LIST = ".fdtd-pictures"  # tells `fdtd run --overwrite` which pictures are ours to delete
+SWEEP_BOOKKEEPING = ("folder", "status", "seconds", "message")
+
+
+class _Album:
+    """The pictures in one output folder."""
+
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder)
+        self.paths: list[Path] = []
+
+    def claim(self, name: str) -> Path:
+        """The path for a picture. A monitor's name may hold anything, so what a file name cannot is escaped."""
+        name = re.sub(r'[\x00-\x1f/\\:*?"<>|%]', lambda match: f"%{ord(match[0]):02X}", name)
+        with (self.folder / PICTURE_LIST).open("a+", encoding="utf-8") as listing:
+            listing.seek(0)
+            if name not in listing.read().split("\n"):
+                print(name, file=listing)
+        self.paths.append(self.folder / name)
+        return self.paths[-1]
+
+    def add(self, name: str, figure: Figure | None) -> None:
+        if figure:
+            figure.savefig(self.claim(f"{name}.png"), bbox_inches="tight")
+
+
+def plot_run(folder: PathLike, *, animation: bool = True) -> list[Path]:
+    """Draws a run's geometry, fields, monitors and timings into its folder."""
+    album = _Album(folder)
+    with Results(folder) as results:
+        album.add("geometry", geometry.draw(results.materials, [], results.folder.name))
+        movies = [fields.Movie(field, results.materials) for field in results.snapshots.values() if field.size]
+        for movie in movies:
+            album.add(f"field_{movie.name}", movie.draw())
+        if animation and movies and len(movies[0].times) > 1:
+            fields.most_telling(movies).save_animation(album.claim("animation.gif"))
+        for name, monitor in results.monitors.items():
+            album.add(f"monitor_{name}", monitors.draw(name, monitors.Series([monitor])))
+    album.add("timings", timings.draw(album.folder / "timings.csv"))
+    return album.paths
+
+
+def plot_sweep(folder: PathLike) -> list[Path]:
+    """Draws each monitor across a sweep's finished points: spectra overlaid, and traces side by side."""
+    album = _Album(folder)
+    with (album.folder / "sweep.csv").open(newline="", encoding="utf-8-sig") as table:
+        points = [row for row in csv.DictReader(table) if row.get("status") == "done"]
+    if not points:
+        raise ConfigError(f"{folder}: no point of this sweep is done; run the sweep again")
+    keys = [key for key in points[0] if key not in SWEEP_BOOKKEEPING]
+
+    all_series: dict[str, monitors.Series] = {}
+    for point in points:
+        with Results(album.folder / point["folder"]) as results:
+            for name, monitor in results.monitors.items():
+                if monitors.can_overlay(monitor):
+                    series = all_series.setdefault(name, monitors.Series([], [], ", ".join(keys)))
+                    series.runs.append(monitor.load())
+                    series.labels.append(", ".join(point[key] for key in keys))
+    if not all_series:
+        raise ConfigError(f"{folder}: this sweep has no traces or spectra to overlay; plot one point's folder instead")
+    for name, series in all_series.items():
+        album.add(f"monitor_{name}", monitors.draw(name, series))
+    return album.paths
+
+
+def plot_config(config: PathLike, out: PathLike | None = None, overrides: Sequence[str] = ()) -> list[Path]:
+    """Draws a config's meshed geometry with its sources, monitors and CPML. `overrides` are those of `--set`."""
+    path = Path(out or f"{Path(config).stem}_geometry.png")
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise ConfigError(f"--out {path}: the picture's name must end in .png, .svg or .pdf")
+    with tempfile.TemporaryDirectory(prefix="fdtd-") as folder:
+        preview = Path(folder, "preview.h5")
+        call(["check", f"--preview={preview}", *(f"--set={item}" for item in overrides), "--", config], show=True)
+        file = OpenFile(preview)
+        figure = geometry.draw(read_materials(file), geometry.read_markers(file), Path(config).name)
+        file.close()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(path, bbox_inches="tight")
+    return [path]

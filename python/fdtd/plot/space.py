@@ -1,0 +1,131 @@
+"""Draws values over space, with the outline of the materials. A volume is cut into planes first."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from fdtd.plot.style import DIVERGING, Array, Axes, Unit, peak
+
+MAX_SAMPLES = {1: 20_000, 2: 1200}  # along an axis of a line and of a plane: more than a picture has pixels
+MAX_OUTLINE_LEVELS = 8
+MAX_TRUE_ASPECT = 8  # a plane that is longer and thinner than this is stretched
+
+
+def space_axes(data: xr.DataArray) -> list[str]:
+    """The axes along which there is more than one sample, x first."""
+    return [axis for axis in "xyz" if data.sizes.get(axis, 1) > 1]
+
+
+def views(data: xr.DataArray, max_samples: int | None = None) -> list[xr.DataArray]:
+    """A line or a plane as it is, or three planes through the middle of a volume; thinned to what can be seen."""
+    axes = space_axes(data) or ["x"]
+    data = data.isel({axis: 0 for axis in "xyz" if axis in data.dims and axis not in axes})
+    limit = max_samples if max_samples and len(axes) > 1 else MAX_SAMPLES[min(len(axes), 2)]
+    cuts = [data.isel({axis: data.sizes[axis] // 2}) for axis in "zyx"] if len(axes) == 3 else [data]
+    return [cut.isel({a: slice(None, None, -(-cut.sizes[a] // limit)) for a in axes if a in cut.dims}) for cut in cuts]
+
+
+def is_line(view: xr.DataArray) -> bool:
+    return len(space_axes(view)) < 2
+
+
+def length_unit(view: xr.DataArray) -> Unit:
+    return Unit.fitting([peak(view[axis]) for axis in "xyz" if axis in view.coords], "m")
+
+
+def position(view: xr.DataArray) -> str:
+    """Where a cut lies, such as "z = 0.5 µm"; empty if the view is the whole grid."""
+    unit = length_unit(view)
+    fixed = [axis for axis in "xyz" if axis in view.coords and axis not in view.dims]
+    return ", ".join(f"{axis} = {unit.text(round(float(view[axis]) / unit.factor, 9) * unit.factor)}" for axis in fixed)
+
+
+def panel_size(all_views: Sequence[xr.DataArray], width: float) -> tuple[float, float]:
+    """Inches for a panel that fits the tallest view, with its labels and colour bar."""
+    if is_line(all_views[0]):
+        return max(width, 7.5), 2.6
+    return width, float(np.clip(max(map(_aspect, all_views)), 0.2, 1.3)) * (width - 1.7) + 0.9
+
+
+def show(axes: Axes, view: xr.DataArray, **options: Any) -> Any:
+    """Draws a plane as an image, to scale unless it is very thin."""
+    unit = length_unit(view)
+    across, up = space_axes(view)
+    extent = [edge / unit.factor for axis in (across, up) for edge in _edges(view[axis].values)]
+    aspect = "equal" if 1 / MAX_TRUE_ASPECT < _aspect(view) < MAX_TRUE_ASPECT else "auto"
+    image = axes.imshow(view.values, origin="lower", extent=extent, aspect=aspect, **options)
+    axes.set(xlabel=unit.label(across), ylabel=unit.label(up), xlim=extent[:2], ylim=extent[2:])
+    return image
+
+
+def show_signed(axes: Axes, view: xr.DataArray, limit: float, label: str) -> Any:
+    """Draws a line, or a plane on a diverging scale, between -limit and limit."""
+    limit = limit or 1.0
+    if is_line(view):
+        unit, axis = length_unit(view), str(view.dims[0])
+        axes.set(xlabel=unit.label(axis), ylabel=label, ylim=(-1.05 * limit, 1.05 * limit), xmargin=0)
+        return axes.plot(unit(view[axis]), view.values, marker="o" if view.size == 1 else None)[0]
+    image = show(axes, view, cmap=DIVERGING, vmin=-limit, vmax=limit)
+    add_colour_bar(axes, image, label)
+    return image
+
+
+def add_colour_bar(axes: Axes, image: Any, label: str) -> None:
+    bar = axes.figure.colorbar(image, cax=axes.inset_axes([1.03, 0, 0.035, 1]), label=label)
+    bar.formatter.set_powerlimits((-2, 3))
+    bar.ax.yaxis.set_offset_position("left")
+
+
+def cut_like(material: xr.DataArray, view: xr.DataArray) -> xr.DataArray | None:
+    """The part of a material's array that lies under a view; nothing if that is too small to outline."""
+    for axis in map(str, material.dims):
+        if axis in view.dims:
+            low, high = np.searchsorted(material[axis].values, view[axis].values[[0, -1]])
+            material = material.isel({axis: slice(max(low - 1, 0), high + 1)})
+        else:
+            material = material.isel({axis: int(np.abs(material[axis].values - float(view[axis])).argmin())})
+    return views(material)[0].load() if min(material.shape) > 1 else None
+
+
+def outline(axes: Axes, view: xr.DataArray, materials: xr.Dataset) -> None:
+    """Draws the interfaces between materials over a view, and fills metal."""
+    unit = length_unit(view)
+    for name, material in materials.items():
+        cut = cut_like(material, view)
+        if cut is None or not (levels := _interface_levels(cut.values)):
+            continue
+        coordinates = [unit(cut[axis]) for axis in space_axes(cut)]
+        if cut.ndim == 1:
+            crossings = np.flatnonzero(np.diff(np.digitize(cut.values, levels)))
+            middles = (coordinates[0][crossings] + coordinates[0][crossings + 1]) / 2
+            axes.vlines(middles, 0, 1, transform=axes.get_xaxis_transform(), colors="0.3", linewidths=0.7)
+        elif name == "pec":
+            axes.contourf(*coordinates, cut.values, levels=[0.25, 2], colors="0.25")
+        else:
+            axes.contour(*coordinates, cut.values, levels=levels, colors="0.15", linewidths=0.6, linestyles="solid")
+
+
+def _interface_levels(values: Array) -> list[float]:
+    """A level halfway between each two neighbouring materials. Smoothed cells between them count as neither."""
+    values = np.nan_to_num(values.astype(np.float64), posinf=0)
+    low, high = float(values.min()), float(values.max())
+    if high - low <= 1e-6 * abs(high):
+        return []
+    # A material shows as samples that equal their next neighbour along every axis.
+    is_flat = np.logical_and.reduce([values == np.roll(values, -1, axis) for axis in range(values.ndim)])
+    plateaus = np.unique([low, *np.unique(values[is_flat]), high])
+    if len(plateaus) > MAX_OUTLINE_LEVELS + 1:
+        plateaus = np.linspace(low, high, 4)
+    return list((plateaus[1:] + plateaus[:-1]) / 2)
+
+
+def _edges(centres: Array) -> tuple[float, float]:
+    half = (centres[1] - centres[0]) / 2
+    return centres[0] - half, centres[-1] + half
+
+
+def _aspect(view: xr.DataArray) -> float:
+    width, height = (np.ptp(_edges(view[axis].values)) for axis in space_axes(view))
+    return float(height / width)

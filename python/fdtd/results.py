@@ -1,0 +1,151 @@
+"""An output folder as xarray objects, with physical coordinates in SI."""
+
+import json
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import xarray as xr
+import yaml
+
+from fdtd.hdf5 import OpenFile, attributes
+from fdtd.program import FdtdError, PathLike
+
+FORMAT_VERSION = 1
+OPEN_ATTEMPTS = 5  # a read may catch a live run in the middle of a write
+MONITOR_AXES = ("time", "frequency", "angle", "theta", "phi")
+
+
+class Results:
+    """The output of one run, finished or not. Fields are read from disk only when they are used."""
+
+    snapshots: Mapping[str, xr.DataArray]
+    """By component, over time and that component's own sample positions."""
+    monitors: Mapping[str, xr.Dataset]
+    """By name."""
+    materials: xr.Dataset
+    """For display, on the nodes."""
+
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder).absolute()
+        path = self.folder / "results.h5"
+        if not path.is_file():
+            raise FileNotFoundError(f"{folder} holds no results.h5; name the output folder of one run")
+        for attempts_left in reversed(range(OPEN_ATTEMPTS)):
+            try:
+                self._read(OpenFile(path))
+                return
+            except (OSError, KeyError) as error:
+                if not attempts_left:
+                    raise FdtdError(f"{path} is damaged or is not a result of fdtd: {error}") from error
+                time.sleep(0.05)
+
+    def _read(self, file: OpenFile) -> None:
+        self._file = file
+        self.attrs = attributes(file.root)
+        if (version := self.attrs["format_version"]) > FORMAT_VERSION:
+            raise FdtdError(f"{file.path} has format {version}, which needs a newer version of this package")
+        self.model: str = self.attrs["model"]
+        self.dt: float = self.attrs["dt"]
+        self.steps: int = self.attrs["steps"]
+        self.complete = bool(self.attrs["complete"])
+        self.materials = read_materials(file)
+        self.snapshots = self._read_snapshots(file.root["snapshots"]) if "snapshots/step" in file.root else {}
+        self.monitors = {name: self._read_monitor(group) for name, group in file.root.get("monitors", {}).items()}
+
+    @property
+    def config(self) -> Any:
+        """The config as the run resolved it. `fdtd.run` takes it, to repeat or vary the run."""
+        return yaml.safe_load(self.attrs["config"])
+
+    @property
+    def report(self) -> Any:
+        """report.json: the kernel, the device and the times."""
+        return json.loads((self.folder / "report.json").read_bytes())
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __enter__(self) -> "Results":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        state = "" if self.complete else " (unfinished)"
+        contents = f"snapshots {list(self.snapshots)}, monitors {list(self.monitors)}"
+        return f"<fdtd.Results of {self.folder}: {self.model}, {self.steps} steps{state}, {contents}>"
+
+    def _valid_rows(self, steps: Any) -> int:
+        """The rows that a run has safely written. After them, one that was killed may leave later steps or zeros."""
+        valid = (steps <= self.steps) & (np.diff(steps, prepend=-1) > 0)
+        return len(steps) if valid.all() else int(valid.argmin())
+
+    def _read_snapshots(self, group: h5py.Group) -> dict[str, xr.DataArray]:
+        steps = group["step"][:]
+        rows = self._valid_rows(steps)
+        snapshots = {}
+        for name, dataset in group.items():
+            if dataset.ndim > 1:
+                times = group["time"][:rows] + dataset.attrs["time_offset"]
+                space = _space_coordinates(dataset)
+                coords = {"time": xr.Variable("time", times, {"units": "s"}), "step": xr.Variable("time", steps[:rows])}
+                coords |= space
+                snapshots[name] = xr.DataArray(self._file.variable(dataset, ["time", *space], rows), coords, name=name)
+        return snapshots
+
+    def _read_monitor(self, group: h5py.Group) -> xr.Dataset:
+        datasets = {name: node for name, node in group.items() if isinstance(node, h5py.Dataset)}
+        axes = {name: datasets.pop(name) for name in MONITOR_AXES if name in datasets}
+        rows = self._valid_rows(np.rint(axes["time"][:] / self.dt)) if "time" in axes else None
+        # Resonances are a list of modes, each with a frequency. Other monitors are sampled at given frequencies.
+        if "q" in datasets:
+            datasets |= axes
+            axes = {}
+        coords = {name: xr.Variable(name, axis[:rows], attributes(axis)) for name, axis in axes.items()}
+        lattices = _named_lattices({name: data for name, data in datasets.items() if "origin" in data.attrs})
+        variables = {}
+        for name, dataset in datasets.items():
+            space = lattices.get(name, {})
+            variables[name] = self._file.variable(dataset, [*axes, *space, "mode"][: dataset.ndim], rows)
+            coords |= space
+            if offset := dataset.attrs.get("time_offset"):
+                coords["time_H"] = xr.Variable("time", coords["time"].values + offset, {"units": "s"})
+        return xr.Dataset(variables, coords, attributes(group))
+
+
+def open(folder: PathLike) -> Results:
+    """Opens the output folder of a run, which may still be going."""
+    return Results(folder)
+
+
+def read_materials(file: OpenFile) -> xr.Dataset:
+    materials = xr.Dataset()
+    for name, dataset in file.root.get("materials", {}).items():
+        space = _space_coordinates(dataset)
+        materials[name] = xr.DataArray(file.variable(dataset, list(space)), space)
+    return materials
+
+
+def _space_coordinates(dataset: h5py.Dataset) -> dict[str, xr.Variable]:
+    """The coordinates of a dataset's last axes, slowest first."""
+    origin, spacing = (np.atleast_1d(dataset.attrs[name]) for name in ("origin", "spacing"))
+    axes = zip("xyz", origin, spacing, reversed(dataset.shape))
+    coordinates = [(axis, xr.Variable(axis, low + step * np.arange(n), {"units": "m"})) for axis, low, step, n in axes]
+    return dict(reversed(coordinates))
+
+
+def _named_lattices(datasets: Mapping[str, h5py.Dataset]) -> dict[str, dict[str, xr.Variable]]:
+    """Each component's coordinates. An axis along which the components differ is named for each, as in `x_Hy`."""
+    lattices = {name: _space_coordinates(dataset) for name, dataset in datasets.items()}
+
+    def named(component: str, axis: str) -> tuple[str, xr.Variable]:
+        own = lattices[component][axis]
+        name = axis if all(own.equals(other[axis]) for other in lattices.values()) else f"{axis}_{component}"
+        return name, xr.Variable(name, own.values, own.attrs)
+
+    return {component: dict(named(component, axis) for axis in lattice) for component, lattice in lattices.items()}
