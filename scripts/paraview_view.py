@@ -80,54 +80,63 @@ def show_field(surface: Any, view: Any, component: str, limit: float) -> None:
     bar.Title, bar.ComponentTitle, bar.TitleColor, bar.LabelColor = component, "", BLACK, BLACK
 
 
-def show_interfaces(surface: Any, view: Any) -> None:
+def show_lines(surface: Any, view: Any, lift: list[float]) -> None:
+    """A plane's edge and its materials' interfaces, moved by `lift` so that the plane does not hide them."""
+    lines = [pv.Outline(Input=surface)]
     for name in set(MATERIALS) & set(surface.PointData.keys()):
         low, high = surface.PointData[name].GetRange()
         if high > low:
-            levels = [low + share * (high - low) for share in (0.1, 0.5)]
-            display = pv.Show(pv.Contour(Input=surface, ContourBy=["POINTS", name], Isosurfaces=levels), view)
-            display.ColorArrayName = ["POINTS", ""]
-            display.AmbientColor, display.DiffuseColor, display.LineWidth = BLACK, BLACK, 1.5
+            lines.append(pv.Contour(Input=surface, ContourBy=["POINTS", name], Isosurfaces=[0.7 * low + 0.3 * high]))
+    for line in lines:
+        display = pv.Show(line, view)
+        display.ColorArrayName, display.Position = ["POINTS", ""], lift
+        display.AmbientColor, display.DiffuseColor, display.LineWidth = BLACK, BLACK, 1.5
 
 
-def label_axes(view: Any, bounds: list[float]) -> None:
-    factor, unit = prefixed(largest(bounds), "m")
+def label_axes(view: Any, unit: str) -> None:
     grid = view.AxesGrid
-    grid.Visibility, grid.GridColor, grid.DataScale = 1, BLACK, [factor] * 3
+    grid.Visibility, grid.GridColor = 1, BLACK
     for axis in "XYZ":
-        for name, value in {"Title": f"{axis.lower()} ({unit})", "TitleColor": BLACK, "LabelColor": BLACK}.items():
+        settings = {"Title": f"{axis.lower()} ({unit})", "TitleColor": BLACK, "LabelColor": BLACK}
+        for name, value in (settings | {"TitleFontSize": 18, "LabelFontSize": 14}).items():
             setattr(grid, axis + name, value)
+
+
+def middle_plane(source: Any, axis: int) -> Any:
+    indices = list(source.GetDataInformation().GetExtent())
+    indices[2 * axis] = indices[2 * axis + 1] = (indices[2 * axis] + indices[2 * axis + 1]) // 2
+    return pv.ExtractSubset(Input=source, VOI=indices)
 
 
 def field_view(source: Any, component: str, time: float, flat_axes: list[int]) -> Any:
     """A plane seen face on, or three planes through the middle of a volume."""
-    bounds = source.GetDataInformation().GetBounds()
+    factor, unit = prefixed(largest(source.GetDataInformation().GetBounds()), "m")
+    bounds = [bound / factor for bound in source.GetDataInformation().GetBounds()]
     centre = [(bounds[2 * a] + bounds[2 * a + 1]) / 2 for a in range(3)]
     extent = [bounds[2 * a + 1] - bounds[2 * a] for a in range(3)]
+    toward_eye = TOWARD_EYE[flat_axes[0] if flat_axes else None]
     view = pv.CreateView("RenderView", ViewTime=time)
     view.UseColorPaletteForBackground, view.Background, view.OrientationAxesVisibility = 0, [1, 1, 1], 0
 
-    surfaces = [source]
-    if not flat_axes:
-        surfaces = [pv.Slice(Input=source, SliceType="Plane") for _ in range(3)]
-        for axis, cut in enumerate(surfaces):
-            cut.SliceType.Origin, cut.SliceType.Normal = centre, [float(a == axis) for a in range(3)]
-            cut.UpdatePipeline(time)
+    # Drawn in the axes' unit: in metres, the normals of nanometre cells underflow and whole planes turn black.
+    surfaces = [pv.Transform(Input=middle_plane(source, axis)) for axis in flat_axes or range(3)]
+    for surface in surfaces:
+        surface.Transform.Scale = [1 / factor] * 3
+        surface.UpdatePipeline(time)
     limit = max(peak(surface, component) for surface in surfaces) or 1.0
     for surface in surfaces:
         show_field(surface, view, component, limit)
-        show_interfaces(surface, view)
-    label_axes(view, bounds)
+        show_lines(surface, view, [0.003 * max(extent) * step for step in toward_eye])
+    label_axes(view, unit)
 
     pv.Render(view)  # the first render resets the camera, so ours is placed after it
-    toward_eye = TOWARD_EYE[flat_axes[0] if flat_axes else None]
     view.CameraFocalPoint = view.CenterOfRotation = centre
     view.CameraPosition = [middle + 3 * max(extent) * step for middle, step in zip(centre, toward_eye)]
     view.CameraViewUp = [0, 1, 0] if flat_axes == [2] else [0, 0, 1]
     view.CameraParallelProjection = 1
     if flat_axes:
         width, height = (extent[a] for a in range(3) if a not in flat_axes)
-        view.CameraParallelScale = max(0.6 * height, 0.52 * width)
+        view.CameraParallelScale = max(0.6 * height, 0.55 * width)
     else:
         view.CameraParallelScale = 0.55 * math.hypot(*extent)
     return view

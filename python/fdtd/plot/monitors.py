@@ -27,6 +27,7 @@ class Series:
     runs: list[xr.Dataset]
     labels: list[str] = field(default_factory=list)
     keys: str = ""
+    materials: xr.Dataset = field(default_factory=xr.Dataset)
 
     def unit(self, axis: str, base: str) -> Unit:
         return Unit.fitting([peak(run[axis]) for run in self.runs], base)
@@ -201,7 +202,7 @@ def _draw_far_field(name: str, series: Series) -> Figure:
 
     cells = [(row, frequency) for row in range(len(cuts(first, 0))) for frequency in frequencies]
     title = f"Far field {name}: {quantity_label(first['intensity'])}"
-    figure, panels = new_figure(title, len(cuts(first, 0)), len(frequencies), (4.8, 4.4), subplot_kw={"polar": True})
+    figure, panels = new_figure(title, len(cuts(first, 0)), len(frequencies), (4.4, 4.8), subplot_kw={"polar": True})
     for axes, (row, frequency) in zip(panels, cells):
         series.plot(axes, lambda run: list(cuts(run, frequency).values())[row])  # noqa: B023
         axes.set_title(f"{unit.text(frequency)} {list(cuts(first, 0))[row]}", fontsize="medium")
@@ -215,7 +216,10 @@ def _draw_far_field(name: str, series: Series) -> Figure:
 
 def _draw_maps(name: str, series: Series) -> Figure:
     monitor, unit = series.runs[0], series.unit("frequency", "Hz")
-    maps = [data.rename({axis: str(axis)[0] for axis in data.dims[1:]}) for data in monitor.data_vars.values()]
+    maps = [
+        data.rename({axis: str(axis)[0] for axis in data.dims if "_" in str(axis)})
+        for data in monitor.data_vars.values()
+    ]
     if not any(map(space.space_axes, maps)):
         curves = {f"|{quantity_label(data)}|": lambda run, c=data.name: abs(run[c]).values.ravel() for data in maps}
         return _draw_spectra(f"Spectrum {name}", series, dict(curves))
@@ -225,6 +229,7 @@ def _draw_maps(name: str, series: Series) -> Figure:
     figure, panels = new_figure(f"Field map {name}: real part", len(views) // len(chosen), len(chosen), size)
     for axes, view in zip(panels, views):
         space.show_signed(axes, view.real, peak(view), quantity_label(view))
+        space.outline(axes, view, series.materials)
         caption = [unit.text(float(view["frequency"])), space.position(view)]
         axes.set_title(", ".join(filter(None, caption)), fontsize="medium")
     return figure

@@ -50,7 +50,7 @@ def plot_run(folder: PathLike, *, animation: bool = True) -> list[Path]:
         if animation and movies and len(movies[0].times) > 1:
             fields.most_telling(movies).save_animation(album.claim("animation.gif"))
         for name, monitor in results.monitors.items():
-            album.add(f"monitor_{name}", monitors.draw(name, monitors.Series([monitor])))
+            album.add(f"monitor_{name}", monitors.draw(name, monitors.Series([monitor], materials=results.materials)))
     album.add("timings", timings.draw(album.folder / "timings.csv"))
     return album.paths
 

@@ -46,7 +46,7 @@ def panel_size(all_views: Sequence[xr.DataArray], width: float) -> tuple[float, 
     """Inches for a panel that fits the tallest view, with its labels and colour bar."""
     if is_line(all_views[0]):
         return max(width, 7.5), 2.6
-    return width, float(np.clip(max(map(_aspect, all_views)), 0.2, 1.3)) * (width - 1.7) + 0.9
+    return width, float(np.clip(max(map(_aspect, all_views)), 0.2, 1.3)) * (width - 1.9) + 1.2
 
 
 def show(axes: Axes, view: xr.DataArray, **options: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
@@ -61,7 +62,8 @@ def new_figure(
     title: str, rows: int = 1, columns: int = 1, panel: tuple[float, float] = (7.5, 4), **options: Any
 ) -> tuple[Figure, list[Axes]]:
     """A figure that needs no display, and its panels row by row. `panel` is the size of one, in inches."""
-    figure = Figure(figsize=(panel[0] * columns, panel[1] * rows + 0.4), dpi=110, layout="constrained")
+    layout = ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.15)
+    figure = Figure(figsize=(panel[0] * columns, panel[1] * rows + 0.4), dpi=110, layout=layout)
     FigureCanvasAgg(figure)
     figure.suptitle(literal(title))
     return figure, list(np.ravel(figure.subplots(rows, columns, squeeze=False, **options)))
