@@ -36,6 +36,7 @@ class Series {
 };
 
 /// Where all the sources of a problem act. Terms count series as `make_series` does.
+/// Throws InputError if one cannot work as asked.
 std::vector<CurrentPatch> make_currents(const Problem& problem);
 
 /// The result may keep a reference to `problem`.

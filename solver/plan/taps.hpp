@@ -21,7 +21,7 @@ struct Tap {
   bool is_trace() const { return frequencies.empty(); }
 };
 
-/// The taps of all monitors, in the monitors' order.
+/// The taps of all monitors, in the monitors' order. Throws InputError if one cannot work as asked.
 std::vector<Tap> make_taps(const Problem& problem);
 
 }  // namespace fdtd

@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "solver/analysis/spectra.hpp"
+#include "solver/plan/sources/ray.hpp"
+
+namespace fdtd {
+namespace {
+
+// The spectrum of a waveform as a run of `steps` steps samples it.
+std::vector<Complex> sampled_spectrum(const Waveform& waveform, std::span<const double> frequencies, double dt,
+                                      Step steps) {
+  const auto end = end_time(waveform);
+  if (end && *end < static_cast<double>(steps) * dt) steps = static_cast<Step>(*end / dt) + 1;
+  std::vector<Complex> turns;
+  for (const double frequency : frequencies) turns.push_back(std::polar(1.0, 2 * std::numbers::pi * frequency * dt));
+  std::vector<Complex> sums(frequencies.size());
+  for (Step step = steps; step >= 0; --step) {  // Horner's rule
+    const double value = value_at(waveform, static_cast<double>(step) * dt) * dt;
+    for (std::size_t f = 0; f < sums.size(); ++f) sums[f] = sums[f] * turns[f] + value;
+  }
+  return sums;
+}
+
+// The sine of the phase that the wave gains in half a cell of its ray, or 1 if the grid cannot carry it.
+double half_cell_sine(const Ray& ray, double frequency, double dt) {
+  return std::min(ray.spacing / (ray.speed * dt) * std::abs(std::sin(std::numbers::pi * frequency * dt)), 1.0);
+}
+
+// The plane waves of one direction, which interfere the same way everywhere.
+struct Beam {
+  Ray ray;
+  std::vector<std::array<Complex, 3>> e;  // by frequency, at the grid's origin
+};
+
+}  // namespace
+
+void add_incident(MonitorResult& result, const Problem& problem, std::span<const double> frequencies, Step steps) {
+  std::map<Vec3, Beam> beams;
+  for (const Source& source : problem.sources) {
+    const auto* wave = std::get_if<PlaneWave>(&source.form);
+    if (wave == nullptr) continue;
+    const Ray ray = trace_ray(problem, *wave);
+    double start = 0;
+    for (int axis = 0; axis < 3; ++axis) start += ray.direction[axis] * ray.start[axis] * problem.grid.spacing[axis];
+
+    Beam& beam = beams.try_emplace(ray.direction, Beam{ray, {}}).first->second;
+    beam.e.resize(frequencies.size());
+    const std::vector<Complex> spectrum = sampled_spectrum(source.waveform, frequencies, problem.dt, steps);
+    for (std::size_t f = 0; f < frequencies.size(); ++f) {
+      const double wave_number = 2 * std::asin(half_cell_sine(ray, frequencies[f], problem.dt)) / ray.spacing;
+      const Complex e = source.amplitude * spectrum[f] * std::polar(1.0, -wave_number * start);
+      for (int axis = 0; axis < 3; ++axis) beam.e[f][axis] += wave->polarization[axis] * e;
+    }
+  }
+  if (beams.empty()) return;
+
+  // A flux monitor multiplies E with H half a cell away, and so does this: their ratio is then free of that cosine.
+  std::vector<double> incident(frequencies.size());
+  for (const auto& [direction, beam] : beams) {
+    for (std::size_t f = 0; f < frequencies.size(); ++f) {
+      const double cosine = std::sqrt(1 - std::pow(half_cell_sine(beam.ray, frequencies[f], problem.dt), 2));
+      for (const Complex e : beam.e[f]) incident[f] += std::norm(e) * cosine / beam.ray.impedance;
+    }
+  }
+  result.datasets.push_back({"incident", {frequencies.size()}, incident, "W s^2/m^2"});
+}
+
+}  // namespace fdtd

@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "solver/analysis/spectra.hpp"
+#include "solver/plan/modes/waveguide.hpp"
+
+namespace fdtd {
+namespace {
+
+struct ModeAmplitudes {
+  Complex forward;
+  Complex backward;
+};
+
+// For a mode (e, h) of unit flux, the integral of (E x conj(h) + conj(e) x H) / 2 is the mode's amplitude in (E, H).
+// It is 0 for all other modes, and for this one going back, whose own integral has the opposite sign.
+ModeAmplitudes project(const Grid& grid, const SheetSpectra& fields, std::size_t frequency, const GuidedMode& mode) {
+  const Sheet& sheet = fields.sheet;
+  const int across = 1 - sheet.normal;
+  const auto phase_at = [&](double cells) {
+    return std::polar(1.0, mode.wave_number * (cells - sheet.position) * grid.spacing[sheet.normal]);
+  };
+  ModeAmplitudes amplitudes;
+  for (const LayerProduct& product : sheet.products) {
+    Complex e_overlap;
+    Complex h_overlap;
+    for (int i = mode.e.first; i < mode.e.end(); ++i) {
+      const double weight = sheet.scale * product.weight * share_inside(grid, sheet.term.e, across, i) / 2;
+      const Index3 at = along(across, i);
+      e_overlap += weight * mode.h.at(i) * fields.e.at(frequency, at + along(sheet.normal, product.layers.e));
+      h_overlap += weight * mode.e.at(i) * fields.h.at(frequency, at + along(sheet.normal, product.layers.h));
+    }
+    const Complex at_e = phase_at(product.layers.e);
+    const Complex at_h = phase_at(product.layers.h + 0.5);
+    amplitudes.forward += e_overlap * std::conj(at_h) + h_overlap * std::conj(at_e);
+    amplitudes.backward += e_overlap * at_h - h_overlap * at_e;
+  }
+  return amplitudes;
+}
+
+}  // namespace
+
+MonitorResult analyse(const Problem& problem, const ModeMonitor& port, std::vector<Spectrum> spectra) {
+  const Grid& grid = problem.grid;
+  const Waveguide guide(problem, port.region);
+  const std::vector<SheetSpectra> surface = on_surface(grid, port.region, std::move(spectra));
+  const std::vector<std::size_t> shape{port.frequencies.size(), static_cast<std::size_t>(port.modes)};
+
+  std::vector<Complex> forward(shape[0] * shape[1]);
+  std::vector<Complex> backward(forward.size());
+  std::vector<double> index(forward.size());
+  std::size_t always_guided = shape[1];
+  for (std::size_t f = 0; f < shape[0]; ++f) {
+    const std::vector<GuidedMode> modes = guide.modes(port.frequencies[f], port.modes);
+    always_guided = std::min(always_guided, modes.size());
+    for (std::size_t m = 0; m < modes.size(); ++m) {
+      const ModeAmplitudes amplitudes = project(grid, surface.front(), f, modes[m]);
+      forward[f * shape[1] + m] = amplitudes.forward;
+      backward[f * shape[1] + m] = amplitudes.backward;
+      index[f * shape[1] + m] = modes[m].wave_number * speed_of_light / (2 * std::numbers::pi * port.frequencies[f]);
+    }
+  }
+
+  MonitorResult result{{{"forward", shape, forward, "(W/m)^0.5 s"},
+                        {"backward", shape, backward, "(W/m)^0.5 s"},
+                        {"effective_index", shape, index, "1"},
+                        flux_through(grid, surface, shape[0])}};
+  if (always_guided < shape[1]) {
+    result.warnings.push_back(fmt::format(
+        "mode {} is not guided at every frequency; where it is not, its amplitudes and effective index are 0",
+        always_guided));
+  }
+  return result;
+}
+
+}  // namespace fdtd
