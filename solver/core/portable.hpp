@@ -1,8 +1,16 @@
 #pragma once
 
-/// Marks a function that both the CPU and the GPU run.
+// FDTD_PORTABLE marks a function that both the CPU and the GPU run. FDTD_UNROLL unrolls a loop of constant length.
 #ifdef __CUDACC__
 #define FDTD_PORTABLE __host__ __device__ __forceinline__
 #else
 #define FDTD_PORTABLE [[gnu::always_inline]] inline
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define FDTD_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define FDTD_UNROLL
+#else
+#define FDTD_UNROLL _Pragma("GCC unroll 16")
 #endif

@@ -1,1 +1,1 @@
-fdtd_layer(cuda PUBLIC fdtd_plan)
+fdtd_layer(cuda SOURCES without_cuda.cpp PUBLIC fdtd_stepping)

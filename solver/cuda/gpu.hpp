@@ -26,6 +26,10 @@ const GpuSurvey& survey_gpus();
 /// Such as "13.0"; empty in a build without CUDA.
 std::string cuda_version();
 
+/// Chooses among the surveyed GPUs, counting round and round. The default is the first.
+void select_gpu(int index);
+const GpuInfo& gpu_in_use();
+
 /// The free bytes of the GPU in use. Starts CUDA.
 std::int64_t free_gpu_memory();
 

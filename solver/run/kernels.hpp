@@ -27,7 +27,7 @@ struct Kernel {
   std::string name;
   int max_dimensions = 3;
   int state_copies = 1;  // 2 if it writes a pass's result beside its input
-  std::unique_ptr<Stepper> (*make_stepper)(std::shared_ptr<const Plan> plan) = nullptr;
+  std::unique_ptr<Stepper> (*make_stepper)(const std::shared_ptr<const Plan>& plan) = nullptr;
 
   std::string full_name() const { return backend + "/" + name; }
 };

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "solver/core/memory.hpp"
+#include "solver/cpu/simd.hpp"
+#include "solver/plan/array.hpp"
+#include "solver/plan/stepper.hpp"
+#include "solver/stepping/machine.hpp"
+
+namespace fdtd {
+
+/// The machine of the CPU kernels; see solver/stepping/machine.hpp.
+class Host {
+ public:
+  static constexpr int lanes = row_alignment;
+
+  Host(Precision precision, int threads) : precision_(precision), threads_(threads) {}
+
+  int threads() const { return threads_; }
+
+  template <class T>
+  T* allocate(std::int64_t count) {
+    ZeroedMemory& memory = blocks_.emplace_back(count * std::int64_t{sizeof(T)});
+    touch(memory);
+    return memory.as<T>();
+  }
+  template <class T>
+  const T* share(const T* values, std::int64_t /*count*/) {
+    return values;
+  }
+  template <class T>
+  T* scratch(std::int64_t count) {
+    if (scratch_.size() < count * sizeof(T)) scratch_ = ZeroedMemory(count * std::int64_t{sizeof(T)});
+    return scratch_.as<T>();
+  }
+  template <class T>
+  void upload(T* to, std::span<const T> values) {
+    std::ranges::copy(values, to);
+  }
+  template <class T>
+  void download(const T* from, std::span<T> values) {
+    std::copy_n(from, values.size(), values.begin());
+  }
+
+  template <class Operation>
+  void for_each(const Box& box, const Operation& operation, int work = 1) {
+    share_out(box, work, [&](Index3 first, int end) {
+      with_simd([&](auto) {
+        const Operation local = operation;  // which no store can alias
+        for (Index3 at = first; at.x < end; ++at.x) local(at);
+      });
+    });
+  }
+  template <class Item, class Operation>
+  void for_each(const List<Item>& list, const Operation& operation, int work = 1) {
+    for (const Item& item : list.items()) {
+      for_each(item.box, [item, &operation](Index3 at) { operation(item, at); }, work);
+    }
+  }
+
+  std::unique_ptr<PendingFrame> capture(std::int64_t bytes, const std::function<void(void*)>& fill);
+
+  void start_clock() { started_ = std::chrono::steady_clock::now(); }
+  double stop_clock() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+  }
+
+ private:
+  /// Calls `span(first, end of x)` for pieces of the rows of a box, on several threads if that pays.
+  void share_out(const Box& box, int work, const std::function<void(Index3, int)>& span) const;
+  /// Takes the page faults now, and not in the first timed step.
+  void touch(const ZeroedMemory& memory) const;
+
+  Precision precision_;
+  int threads_;
+  std::vector<ZeroedMemory> blocks_;
+  ZeroedMemory scratch_;
+  std::chrono::steady_clock::time_point started_;
+};
+
+}  // namespace fdtd

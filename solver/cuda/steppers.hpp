@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "solver/plan/plan.hpp"
+#include "solver/plan/stepper.hpp"
+
+// The GPU kernels. In a build without CUDA, they throw.
+namespace fdtd {
+
+std::unique_ptr<Stepper> make_cuda_global(const std::shared_ptr<const Plan>& plan);
+std::unique_ptr<Stepper> make_cuda_shared(const std::shared_ptr<const Plan>& plan);
+std::unique_ptr<Stepper> make_cuda_texture(const std::shared_ptr<const Plan>& plan);
+std::unique_ptr<Stepper> make_cuda_blocked(const std::shared_ptr<const Plan>& plan);
+
+}  // namespace fdtd

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solver/plan/mesher.hpp"
+
+namespace fdtd {
+
+/// The samples of one component that lie within one face of the CPML.
+struct CpmlSlab {
+  Component component = Component::ez;
+  int axis = 0;
+  int side = 0;
+  Box box;
+
+  std::string name() const;
+};
+
+/// The coefficients of psi' = decay psi + uptake d at one depth.
+struct CpmlCoefficients {
+  double decay = 0;
+  double uptake = 0;
+};
+
+/// The slabs that meet `active`, cut to it, in the order of their axes.
+std::vector<CpmlSlab> cpml_slabs(const Grid& grid, const Box& active);
+
+/// One entry for each index of the slab along its axis.
+std::vector<CpmlCoefficients> cpml_profile(const Problem& problem, const Mesher& mesher, const CpmlSlab& slab);
+
+}  // namespace fdtd

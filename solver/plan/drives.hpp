@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "solver/plan/excitation.hpp"
+#include "solver/plan/feature.hpp"
+
+namespace fdtd {
+
+struct Plan;
+
+/// The sources as kernels see them: each step has a row of slots, and each slot is added to one sample.
+struct Drives {
+  std::vector<std::int64_t> first_term{0};  // for each slot, and one more
+  std::vector<Term> terms;                  // in the field's own unit
+  int series = 0;
+
+  std::int64_t slots() const { return static_cast<std::int64_t>(first_term.size()) - 1; }
+};
+
+/// Fills `plan.drives` and adds their features. The gains and lossy zones must be in place.
+void add_drives(Plan& plan);
+
+}  // namespace fdtd

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+
+#include "solver/physics/effects.hpp"
+#include "solver/plan/array.hpp"
+
+namespace fdtd {
+
+/// An effect on one component over a box: a lossy zone, one face of the CPML, a source or a tap.
+/// Its arrays cover the box widened along x to whole packs, with coefficients of 0 in the margin.
+struct Feature {
+  Effect effect = Effect::relax;
+  Component component = Component::ez;
+  std::uint8_t axis = 0;  // absorb
+  PoleSet poles{};        // relax
+  int every = 1;          // record: at the steps that are multiples of this
+  Box box{};
+  Array table{};  // in the plan's tables; for drive and record, in their buffers, where `next` leads to the next step
+  Array state{};
+
+  FDTD_PORTABLE constexpr int states() const { return effect == Effect::absorb ? 1 : poles.states(); }
+};
+
+/// The moments of a step at which features act, in order.
+enum class Stage : std::uint8_t { before_first, after_first, before_second, after_second };
+inline constexpr int stage_count = 4;
+
+FDTD_PORTABLE constexpr Stage before(Half half) {
+  return half == Half::first ? Stage::before_first : Stage::before_second;
+}
+FDTD_PORTABLE constexpr Stage after(Half half) {
+  return half == Half::first ? Stage::after_first : Stage::after_second;
+}
+FDTD_PORTABLE constexpr int index_of(Stage stage) { return static_cast<int>(stage); }
+
+constexpr Stage stage_of(const Feature& feature) {
+  const Half half = half_of(feature.component);
+  return feature.effect == Effect::relax ? before(half) : after(half);
+}
+
+/// Whether a stage of a model can hold features at all: H has no losses, and u only follows v.
+FDTD_PORTABLE constexpr bool can_have_features(Model model, Stage stage) {
+  return stage != (model == Model::wave1d ? Stage::before_second : Stage::before_first);
+}
+
+/// Calls `visit(Action<...>)` with the action of a feature that belongs to stage S.
+template <Model M, Stage S, class Visit>
+FDTD_PORTABLE void with_action(const Feature& feature, const Visit& visit) {
+  constexpr Half half = S <= Stage::after_first ? Half::first : Half::second;
+  for_each_component<M, half>([&](auto component) {
+    constexpr Component c = decltype(component)::value;
+    if (feature.component != c) return;
+    if constexpr (S == before(half)) {
+      if constexpr (can_have_features(M, S)) visit(Action<Effect::relax, c>{});
+    } else if (feature.effect == Effect::drive) {
+      if constexpr (c != Component::u) visit(Action<Effect::drive, c>{});
+    } else if (feature.effect == Effect::record) {
+      if constexpr (c != Component::v) visit(Action<Effect::record, c>{});
+    } else if (feature.axis == first_curl_axis(c)) {
+      if constexpr (curls_along(M, c, first_curl_axis(c))) visit(Action<Effect::absorb, c, first_curl_axis(c)>{});
+    } else {
+      if constexpr (curls_along(M, c, second_curl_axis(c))) visit(Action<Effect::absorb, c, second_curl_axis(c)>{});
+    }
+  });
+}
+
+}  // namespace fdtd

@@ -1,0 +1,104 @@
+#include "solver/plan/footprint.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/plan/cpml.hpp"
+#include "solver/plan/initial.hpp"
+#include "solver/plan/media.hpp"
+
+namespace fdtd {
+namespace {
+
+// The indices of `within` whose cells may meet a region.
+Box indices_near(const Grid& grid, const Region& region, const Box& within) {
+  Box box = within;
+  for (int axis = 0; axis < grid.dimensions(); ++axis) {
+    const auto index = [&](double position) {
+      const double cells = (position - grid.origin[axis]) / grid.spacing[axis];
+      return static_cast<int>(std::lround(std::clamp(cells, -2.0, grid.cells[axis] + 2.0)));
+    };
+    if (index(region.min[axis]) > 0) box.lo[axis] = index(region.min[axis]);
+    if (index(region.max[axis]) < grid.cells[axis]) box.hi[axis] = index(region.max[axis]) + 1;
+  }
+  return intersection(box, within);
+}
+
+// The box around all lossy materials, with room for the poles of two of them to meet in one cell.
+LossyZone predict_zone(const Problem& problem, const Box& active) {
+  LossyZone zone{.poles = {.has_currents = needs_pole_currents(problem)}};
+  int richest = -1;
+  int most = 0;
+  int second_most = 0;
+  const auto add = [&](int index, const Box& box) {
+    const Material& material = problem.materials[index];
+    if (box.empty() || (material.conductivity == 0 && material.poles.empty())) return;
+    zone.box = hull(zone.box, box);
+    const auto poles = static_cast<int>(material.poles.size());
+    if (index == richest) return;
+    second_most = std::max(second_most, std::min(poles, most));
+    if (poles > most) richest = index;
+    most = std::max(most, poles);
+  };
+  add(problem.background, active);
+  for (const Shape& shape : problem.geometry) {
+    add(shape.material, indices_near(problem.grid, bounds(shape, problem.grid.dimensions()), active));
+  }
+  zone.poles.count = most + (problem.smoothing ? second_most : 0);
+  return zone;
+}
+
+// A plane wave drives the two tangential components of E and of H on each face of its box.
+std::int64_t predict_drive_slots(const Problem& problem, const Box& active) {
+  std::int64_t slots = 0;
+  for (const Source& source : problem.sources) {
+    const Region region = std::visit([](const auto& form) { return form.region; }, source.form);
+    const Box box = aligned(indices_near(problem.grid, region, active), pack_alignment);
+    if (!std::holds_alternative<PlaneWave>(source.form) || box.empty()) {
+      slots += box.size();
+      continue;
+    }
+    for (int axis = 0; axis < problem.grid.dimensions(); ++axis) {
+      slots += box.size() / box.shape()[axis] * (axis == 0 ? pack_alignment : 1) * 4 * (problem.grid.dimensions() - 1);
+    }
+  }
+  return slots;
+}
+
+}  // namespace
+
+Footprint predict_footprint(const Problem& problem, Precision precision, const Box& owned) {
+  const Grid& grid = problem.grid;
+  const Layout layout = make_layout(grid, owned);
+  const std::int64_t bytes = bytes_of(precision);
+
+  const auto gains = std::ranges::count_if(describe_gains(problem), [](const Gain& gain) { return gain.slot >= 0; });
+  Footprint footprint{.state = layout.room(field_count(grid.model)) * bytes,
+                      .coefficients = layout.room(static_cast<int>(gains)) * bytes};
+  for (const CpmlSlab& slab : cpml_slabs(grid, layout.active)) {
+    footprint.state += aligned(slab.box, row_alignment).size() * bytes;
+  }
+  const LossyZone zone = predict_zone(problem, layout.active);
+  const std::int64_t zone_samples =
+      aligned(zone.box, row_alignment).size() * std::ranges::count_if(components(grid.model), is_electric);
+  footprint.state += zone_samples * zone.poles.states() * bytes;
+  footprint.coefficients += zone_samples * RelaxTables::count(zone.poles.count) * bytes;
+
+  Recording recording = make_recording(problem, owned);
+  const std::int64_t slots = predict_drive_slots(problem, layout.active);
+  const std::int64_t per_step = slots * bytes + recording.bytes_per_step(precision);
+  footprint.coefficients += slots * std::int64_t{sizeof(Term) + sizeof(std::int64_t)};
+  recording.reserve(steps_per_batch(layout, per_step));
+  footprint.buffers = (steps_per_batch(layout, per_step) * slots + recording.records) * bytes +
+                      (recording.sums + 2 * recording.phases) * std::int64_t{sizeof(double)};
+  if (!problem.initial.empty()) footprint.buffers += std::min(owned.size(), slice_samples) * bytes;
+  return footprint;
+}
+
+int steps_per_batch(const Layout& layout, std::int64_t bytes_per_step) {
+  constexpr std::int64_t budget = 8 << 20;
+  constexpr std::int64_t longest = 4096;
+  return static_cast<int>(std::clamp<std::int64_t>(budget / (bytes_per_step + 1), layout.max_depth, longest));
+}
+
+}  // namespace fdtd

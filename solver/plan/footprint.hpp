@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+#include "solver/model/problem.hpp"
+#include "solver/plan/layout.hpp"
+
+namespace fdtd {
+
+/// The bytes that a plan and its stepper take, predicted without meshing.
+struct Footprint {
+  std::int64_t state = 0;         // one copy
+  std::int64_t coefficients = 0;  // on the host, and again on a GPU
+  std::int64_t buffers = 0;       // of sources and monitors, and scratch
+};
+
+Footprint predict_footprint(const Problem& problem, Precision precision, const Box& owned);
+
+/// The steps in a batch: enough to hide the work between batches, and few enough for its buffers to stay small.
+int steps_per_batch(const Layout& layout, std::int64_t bytes_per_step);
+
+}  // namespace fdtd

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "solver/model/grid.hpp"
+#include "solver/plan/array.hpp"
+
+namespace fdtd {
+
+/// Which samples a plan holds, and where. All components share these boxes of indices.
+///
+/// Beyond a face that is not a conductor lie ghosts: copies of the samples that the wall mirrors or wraps, or that
+/// another rank owns. Kernels update them like any other sample. Each step spoils one more layer, from the outside
+/// in, so they are copied afresh after at most `max_depth` steps.
+struct Layout {
+  Box owned;   // the nodes whose samples this plan answers for
+  Box active;  // with the ghosts
+  Box stored;  // with whole rows, and a margin of zeros along y and z
+  int max_depth = 1;
+  Array fields;  // one array for each `slot_of`
+
+  /// The samples that must be right for the owned ones to be right `steps` steps later.
+  Box reach(int steps) const {
+    const Index3 margin{steps, steps, steps};
+    return intersection(active, {owned.lo - margin, owned.hi + margin});
+  }
+  /// The samples of memory that `count` arrays like `fields` take.
+  std::int64_t room(int count) const { return row_alignment + count * fields.next; }
+};
+
+Layout make_layout(const Grid& grid, const Box& owned);
+
+}  // namespace fdtd

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/plan/mesher.hpp"
+
+namespace fdtd {
+
+/// A medium as the update sees it.
+struct Response {
+  double gain = 0;
+  std::vector<double> relaxation{};  // in the order of `RelaxTables`; empty without conduction and poles
+};
+
+/// `is_open_end` marks the absorbing end of a string.
+Response response_of(const Problem& problem, Component c, const Medium& medium, bool is_open_end = false);
+
+}  // namespace fdtd

@@ -1,0 +1,112 @@
+#include "solver/run/kernels.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include "solver/core/errors.hpp"
+#include "solver/cpu/steppers.hpp"
+#include "solver/cuda/steppers.hpp"
+#include "solver/plan/footprint.hpp"
+#include "solver/run/devices.hpp"
+
+namespace fdtd {
+namespace {
+
+// From the slowest to the fastest.
+const std::vector<Kernel>& kernel_registry() {
+  static const std::vector<Kernel> kernels{
+      {.backend = "cpu", .name = "reference", .make_stepper = make_cpu_reference},
+      {.backend = "cpu", .name = "blocked", .make_stepper = make_cpu_blocked},
+      {.backend = "cuda", .name = "texture", .max_dimensions = 2, .make_stepper = make_cuda_texture},
+      {.backend = "cuda", .name = "shared", .max_dimensions = 2, .make_stepper = make_cuda_shared},
+      {.backend = "cuda", .name = "global", .make_stepper = make_cuda_global},
+      {.backend = "cuda", .name = "blocked", .state_copies = 2, .make_stepper = make_cuda_blocked},
+  };
+  return kernels;
+}
+
+bool has_processor(const Kernel& kernel) { return kernel.backend == "cpu" || !survey_gpus().gpus.empty(); }
+
+// The kernels that the settings allow and that can run here, the fastest first.
+std::vector<Kernel> candidate_kernels(Model model, const RunSettings& settings) {
+  std::vector<Kernel> kernels(kernel_registry().rbegin(), kernel_registry().rend());
+  std::erase_if(kernels, [&](const Kernel& kernel) {
+    return (settings.backend != "auto" && kernel.backend != settings.backend) ||
+           (settings.kernel != "auto" && kernel.name != settings.kernel);
+  });
+  if (kernels.empty()) {
+    throw InputError(fmt::format(
+        "back end '{}' has no kernel '{}'; cpu has reference and blocked, and cuda has global, shared, texture and "
+        "blocked",
+        settings.backend, settings.kernel));
+  }
+  std::erase_if(kernels, [&](const Kernel& kernel) { return kernel.max_dimensions < dimensions(model); });
+  if (kernels.empty()) {
+    throw InputError(fmt::format("the kernel '{}' runs 1D and 2D models only; for {} use blocked or global",
+                                 settings.kernel, name_of(model)));
+  }
+  const std::string fastest = kernels.front().full_name();
+  std::erase_if(kernels, [](const Kernel& kernel) { return !has_processor(kernel); });
+  if (kernels.empty()) {
+    throw InputError(fmt::format("{} needs a usable GPU: {}. To run on the CPU, use --backend cpu{}", fastest,
+                                 survey_gpus().why_none, settings.kernel == "auto" ? "" : " --kernel blocked"));
+  }
+  return kernels;
+}
+
+// Empty if the kernel fits.
+std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel) {
+  const MemoryNeed need = memory_need(problem, precision, kernel);
+  const auto describe = [&](std::int64_t needed, std::int64_t free, const char* kind) {
+    return fmt::format("{} needs {:.3g} GB of {} memory, and {:.3g} GB are free", kernel.full_name(),
+                       static_cast<double>(needed) / 1e9, kind, static_cast<double>(free) / 1e9);
+  };
+  if (need.device > 0 && need.device > free_gpu_memory()) return describe(need.device, free_gpu_memory(), "GPU");
+  const std::int64_t free = describe_cpu().free_memory;
+  return need.host > free ? describe(need.host, free, "host") : "";
+}
+
+}  // namespace
+
+std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision) {
+  return make_plan(problem, precision, problem.grid.nodes());
+}
+
+std::vector<Kernel> available_kernels(Model model) {
+  std::vector<Kernel> kernels = kernel_registry();
+  std::erase_if(kernels, [&](const Kernel& kernel) {
+    return kernel.max_dimensions < dimensions(model) || !has_processor(kernel);
+  });
+  return kernels;
+}
+
+MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel) {
+  const Footprint footprint = predict_footprint(problem, precision, problem.grid.nodes());
+  const std::int64_t all = kernel.state_copies * footprint.state + footprint.coefficients + footprint.buffers;
+  if (kernel.backend == "cpu") return {.host = all};
+  return {.host = footprint.coefficients, .device = all};
+}
+
+KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings) {
+  const std::vector<Kernel> kernels = candidate_kernels(problem.grid.model, settings);
+  std::string first_shortage;
+  for (const Kernel& kernel : kernels) {
+    const std::string shortage = memory_shortage(problem, settings.precision, kernel);
+    if (shortage.empty()) {
+      return {kernel, kernel.backend == "cpu" ? describe_cpu().name : gpu_in_use().name, first_shortage};
+    }
+    if (first_shortage.empty()) first_shortage = shortage;
+  }
+  throw InputError(fmt::format("grid: {} cells are too many for memory: {}; use fewer cells{}, or more ranks",
+                               problem.grid.cells.product(), first_shortage,
+                               settings.precision == Precision::float64 ? " or float32" : ""));
+}
+
+void use_threads(int threads) {
+  static const int by_default = omp_get_max_threads();
+  omp_set_num_threads(threads > 0 ? threads : by_default);
+}
+
+}  // namespace fdtd

@@ -1,0 +1,1 @@
+fdtd_layer(stepping PUBLIC fdtd_plan)

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "solver/core/box.hpp"
+#include "solver/physics/phasor.hpp"
+
+// Operations that add a batch of recorded steps to the running Fourier sums, in double and in step order.
+namespace fdtd {
+
+/// The steps after `start`, up to and including `start + steps`.
+struct Batch {
+  Step start = 0;
+  int steps = 0;
+
+  /// The first multiple of `stride` among them, over the stride.
+  FDTD_PORTABLE Step first_sample(int stride) const { return (start + stride) / stride; }
+  FDTD_PORTABLE int samples(int stride) const {
+    return static_cast<int>((start + steps) / stride + 1 - first_sample(stride));
+  }
+};
+
+/// A table of phases, over a box of {frequency, sampled step}.
+struct PhaseTable {
+  Box box;
+  int stride = 1;
+  const double* frequencies = nullptr;
+  Phasor* phases = nullptr;
+};
+
+struct TabulatePhases {
+  Batch batch;
+  double dt;
+
+  FDTD_PORTABLE void operator()(const PhaseTable& table, Index3 at) const {
+    if (at.y >= batch.samples(table.stride)) return;
+    const auto step = static_cast<double>((batch.first_sample(table.stride) + at.y) * table.stride);
+    table.phases[table.box.offset(at)] = unit_phasor(table.frequencies[at.x] * dt * step);
+  }
+};
+
+/// The sums of one tap, over a box of {group of slots, frequency}.
+template <class Real>
+struct Spectrum {
+  Box box;
+  int stride = 1;
+  std::int64_t slots = 0;
+  const Real* records = nullptr;
+  const Phasor* phases = nullptr;
+  double* sums = nullptr;
+};
+
+template <class Real, int Lanes>
+struct AddToSpectrum {
+  Batch batch;
+
+  FDTD_PORTABLE void operator()(const Spectrum<Real>& spectrum, Index3 at) const {
+    const int samples = batch.samples(spectrum.stride);
+    if (samples == 0) return;
+    const std::int64_t frequencies = spectrum.box.hi.y;
+    const std::int64_t slot = std::int64_t{at.x} * Lanes;
+    double* real_sums = spectrum.sums + at.y * spectrum.slots + slot;
+    double* imaginary_sums = real_sums + frequencies * spectrum.slots;
+
+    double re[Lanes];
+    double im[Lanes];
+    for (int i = 0; i < Lanes; ++i) re[i] = real_sums[i];
+    for (int i = 0; i < Lanes; ++i) im[i] = imaginary_sums[i];
+#ifdef __CUDA_ARCH__
+#pragma unroll 16
+#endif
+    for (int k = 0; k < samples; ++k) {
+      const Phasor phase = spectrum.phases[k * frequencies + at.y];
+      const Real* values = spectrum.records + k * spectrum.slots + slot;
+      FDTD_UNROLL
+      for (int i = 0; i < Lanes; ++i) {
+        re[i] = std::fma(static_cast<double>(values[i]), phase.re, re[i]);
+        im[i] = std::fma(static_cast<double>(values[i]), phase.im, im[i]);
+      }
+    }
+    for (int i = 0; i < Lanes; ++i) real_sums[i] = re[i];
+    for (int i = 0; i < Lanes; ++i) imaginary_sums[i] = im[i];
+  }
+};
+
+}  // namespace fdtd

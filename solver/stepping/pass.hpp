@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+
+#include "solver/plan/feature.hpp"
+
+namespace fdtd {
+
+/// One pass of a kernel over the lattice: where everything lies in its memory, and which steps to take.
+template <class Real>
+struct Pass {
+  Array fields;
+  Real* state = nullptr;
+  Real* next_state = nullptr;  // the same as `state` for a kernel that updates in place
+
+  const Real* gains[component_count]{};  // laid out like the first field; null where `uniform_gains` holds
+  Real uniform_gains[component_count]{};
+  Real aspects[component_count]{};
+  const Real* tables = nullptr;
+  const Real* drives = nullptr;
+  Real* records = nullptr;
+
+  Step batch_start = 0;  // the step at which the buffers of drives and records begin
+  int done = 0;          // the steps of the batch before this pass
+  int steps = 1;
+
+  FDTD_PORTABLE bool has_uniform_gain(Component c) const { return is_magnetic(c) && gains[index_of(c)] == nullptr; }
+
+  /// The memory that `feature.table` refers to, in the `level`-th step of this pass.
+  FDTD_PORTABLE const Real* table_memory(const Feature& feature, Effect effect, int level) const {
+    return effect == Effect::drive ? drives + (done + level) * feature.table.next : tables;
+  }
+
+  /// Likewise for a tap; null if it skips the step.
+  FDTD_PORTABLE Real* record_memory(const Feature& tap, int level) const {
+    if (tap.every == 1) return records + (done + level) * tap.table.next;
+    const Step step = batch_start + done + level + 1;
+    if (step % tap.every != 0) return nullptr;
+    return records + (step / tap.every - (batch_start + tap.every) / tap.every) * tap.table.next;
+  }
+};
+
+/// The site of a kernel that keeps its fields in the state itself.
+template <Model M, class V>
+struct MemorySite {
+  using Value = V;
+  using Real = typename V::Real;
+
+  const Pass<Real>& pass;
+  std::int64_t offset;
+
+  FDTD_PORTABLE Real* address(Component c) const { return pass.state + slot_of(M, c) * pass.fields.next + offset; }
+  FDTD_PORTABLE Value field(Component c) const { return Value::load(address(c)); }
+  FDTD_PORTABLE Value neighbour(Component c, int axis, int direction) const {
+    return Value::load(address(c) + direction * (axis == 0 ? 1 : pass.fields.stride(axis)));
+  }
+  FDTD_PORTABLE Value gain(Component c) const {
+    if (pass.has_uniform_gain(c)) return Value::all(pass.uniform_gains[index_of(c)]);
+    return Value::load(pass.gains[index_of(c)] + offset);
+  }
+  FDTD_PORTABLE Value aspect(Component c) const { return Value::all(pass.aspects[index_of(c)]); }
+  FDTD_PORTABLE void set(Component c, const Value& value) { value.store(address(c)); }
+};
+
+/// Several arrays at one site.
+template <class Real>
+struct Column {
+  Real* first = nullptr;
+  std::int64_t next = 0;
+
+  FDTD_PORTABLE Real* operator[](int k) const { return first + k * next; }
+};
+
+template <class Real>
+FDTD_PORTABLE Column<Real> column_at(Real* memory, const Array& array, Index3 at) {
+  return {memory + array.offset(at), array.next};
+}
+
+/// A feature's arrays at one site. Outside the feature they read as 0, which makes its effect an identity.
+template <class Value>
+struct FeatureData {
+  using Real = typename Value::Real;
+
+  Column<const Real> tables{};
+  Column<Real> old_state{};
+  Column<Real> new_state{};
+  Real* record_slot = nullptr;
+  bool reads = true;
+  bool writes = true;
+
+  FDTD_PORTABLE Value table(int k) const { return reads ? Value::load(tables[k]) : Value::all(0); }
+  FDTD_PORTABLE Value state(int k) const { return reads ? Value::load(old_state[k]) : Value::all(0); }
+  FDTD_PORTABLE void set_state(int k, const Value& value) const {
+    if (writes) value.store(new_state[k]);
+  }
+  FDTD_PORTABLE void record(const Value& value) const {
+    if (writes) value.store(record_slot);
+  }
+};
+
+/// Lets a feature act on one site of the state, in place. A tap needs its `record_memory`.
+template <Model M, class Value, class Act, class Real>
+FDTD_PORTABLE void act_in_memory(const Act& act, const Pass<Real>& pass, const Feature& feature, int level, Index3 at,
+                                 Real* records) {
+  FeatureData<Value> data;
+  if constexpr (Act::effect == Effect::record) {
+    data.record_slot = records + feature.table.offset(at);
+  } else {
+    data.tables = column_at(pass.table_memory(feature, Act::effect, level), feature.table, at);
+    data.old_state = data.new_state = column_at(pass.state, feature.state, at);
+  }
+  MemorySite<M, Value> site{pass, pass.fields.offset(at)};
+  act(site, data, feature.poles);
+}
+
+}  // namespace fdtd

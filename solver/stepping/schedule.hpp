@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "solver/plan/plan.hpp"
+#include "solver/stepping/pass.hpp"
+
+namespace fdtd {
+
+/// The part of a kernel that is its own: who computes which sample when, from which memory.
+template <class Real>
+class Schedule {
+ public:
+  virtual ~Schedule() = default;
+  /// The most steps in one pass.
+  virtual int depth() const = 0;
+  virtual bool updates_in_place() const = 0;
+  /// Leaves the owned samples right. The ghosts are right on entry, `depth` deep.
+  virtual void run(const Pass<Real>& pass) = 0;
+};
+
+/// Makes a kernel's schedule for the model of a plan.
+template <template <Model, class> class KernelSchedule, class Machine, class Real>
+std::unique_ptr<Schedule<Real>> make_schedule(Machine& machine, const Plan& plan) {
+  return with_model(plan.model(), [&](auto model) -> std::unique_ptr<Schedule<Real>> {
+    return std::make_unique<KernelSchedule<decltype(model)::value, Real>>(machine, plan);
+  });
+}
+
+}  // namespace fdtd

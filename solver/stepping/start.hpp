@@ -1,0 +1,62 @@
+#pragma once
+
+#include "solver/model/grid.hpp"
+#include "solver/physics/pack.hpp"
+#include "solver/stepping/pass.hpp"
+
+// Operations that turn the initial fields at t = 0 into the state of step 0.
+namespace fdtd {
+
+/// Zeroes one component in metal and on conducting walls.
+template <class Real>
+struct PinSamples {
+  Grid grid;
+  Pass<Real> pass;
+  Component component;
+
+  FDTD_PORTABLE void operator()(Index3 at) const {
+    const std::int64_t offset = pass.fields.offset(at);
+    const Real* gains = pass.gains[index_of(component == Component::u ? Component::v : component)];
+    if (grid.is_pinned(component, at) || (gains != nullptr && gains[offset] == 0)) {
+      pass.state[offset + slot_of(grid.model, component) * pass.fields.next] = 0;
+    }
+  }
+};
+
+/// Takes H, or v, half a step back from rest:  F(-dt / 2) = F(0) - gain curl / 2.
+template <Model M, class Real>
+struct StepHalfBack {
+  Pass<Real> pass;
+
+  FDTD_PORTABLE void operator()(Index3 at) const {
+    using Value = Pack<Real, 1>;
+    MemorySite<M, Value> site{pass, pass.fields.offset(at)};
+    for_each_component<M, Half::first>([&](auto c) {
+      site.set(c, fused(site.gain(c) * Value::all(-0.5), curl<M, decltype(c)::value>(site), site.field(c)));
+    });
+  }
+};
+
+/// Puts a lossy zone at rest.
+template <class Real>
+struct StartZone {
+  Pass<Real> pass;
+  Model model;
+
+  FDTD_PORTABLE void operator()(const Feature& zone, Index3 at) const {
+    const Column<const Real> table = column_at(pass.tables, zone.table, at);
+    const Column<Real> state = column_at(pass.state, zone.state, at);
+    Real& field = pass.state[pass.fields.offset(at) + slot_of(model, zone.component) * pass.fields.next];
+    // An absorbing end's gain has the damper folded in.
+    if (model == Model::wave1d) field /= 1 - *table[RelaxTables::loss] / 2;
+    // A Debye pole's state is P - instant E, and P starts at 0.
+    for (int pole = 0; pole < zone.poles.count; ++pole) {
+      const Real coupling = *table[RelaxTables::coupling(pole)];
+      if (coupling == 0 || *table[RelaxTables::memory(pole)] != 0) continue;
+      const Real span = 2 - *table[RelaxTables::restoring(pole)];
+      *state[pole] = span > 0 ? -coupling / span * field : 0;
+    }
+  }
+};
+
+}  // namespace fdtd
