@@ -1,0 +1,40 @@
+#include "solver/run/benchmark.hpp"
+
+#include <algorithm>
+
+#include "solver/core/errors.hpp"
+#include "solver/run/schedule.hpp"
+
+namespace fdtd {
+
+KernelTiming time_kernel(const Job& job, const std::shared_ptr<const Plan>& plan, const Kernel& kernel, double budget) {
+  const Problem& problem = job.problem;
+  KernelTiming timing{.kernel = kernel.full_name()};
+  RunSettings settings = job.run;
+  settings.backend = kernel.backend;
+  settings.kernel = kernel.name;
+  try {
+    timing.device = choose_kernel(problem, settings).device;
+  } catch (const InputError& error) {
+    timing.refusal = error.what();
+    return timing;
+  }
+
+  const std::unique_ptr<Stepper> stepper = kernel.make_stepper(plan);
+  stepper->start();
+  BatchSizer batches(problem.grid.cells.product(), kernel.backend == "cuda", stepper->depth(),
+                     stepper->take_traces().size());
+  const Step warm_up = stepper->depth();  // the first pass loads code and touches fresh pages
+  stepper->advance(0, warm_up);
+  do {
+    stepper->take_traces();
+    const Step count = std::clamp<Step>(problem.steps - timing.steps, 1, batches.size());
+    const double seconds = stepper->advance(warm_up + timing.steps, count);
+    batches.observe(count, seconds);
+    timing.steps += count;
+    timing.seconds += seconds;
+  } while (timing.steps < problem.steps && timing.seconds < budget);
+  return timing;
+}
+
+}  // namespace fdtd

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "solver/run/kernels.hpp"
+
+namespace fdtd {
+
+struct KernelTiming {
+  std::string kernel;  // such as cpu/reference
+  std::string device;
+  Step steps = 0;
+  double seconds = 0;
+  std::string refusal;  // why it could not be timed; else empty
+
+  double seconds_per_step() const { return seconds / static_cast<double>(steps); }
+};
+
+/// Times a kernel on the plan of `job`, after one pass to warm up, for as many steps as the job has or for about `budget` seconds.
+KernelTiming time_kernel(const Job& job, const std::shared_ptr<const Plan>& plan, const Kernel& kernel, double budget);
+
+}  // namespace fdtd

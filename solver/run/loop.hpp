@@ -1,0 +1,56 @@
+#pragma once
+
+#include "solver/run/recorder.hpp"
+#include "solver/run/schedule.hpp"
+#include "solver/run/simulation.hpp"
+#include "solver/run/stopwatch.hpp"
+#include "solver/run/writer.hpp"
+
+namespace fdtd {
+
+/// The time loop: advance to the next event, time it, and hand records to the sinks.
+class Loop {
+ public:
+  Loop(const Job& job, const Kernel& kernel, Stepper& stepper, RunControl& control);
+
+  /// Throws Divergence if the fields stop being finite.
+  RunSummary run();
+
+  // For saving what can be saved after `run` has thrown.
+  /// Returns the step up to which the sinks hold everything.
+  Step stop_writing() { return writer_.stop(); }
+  Step last_finite_step();
+  double seconds_from_step_zero() const;
+
+ private:
+  void start();
+  void advance();
+  void sample();
+  void follow_decay(double energy);
+  std::optional<Ending> ending() const;
+  bool checkpoint_is_due() const;
+
+  void send(bool with_snapshot, bool commit);
+  void require_finite();
+  void settle(bool with_snapshot);
+  void save_checkpoint();
+  void finish();
+  void analyse();
+  void warn_if_not_decayed(const std::vector<std::string>& spectra);
+
+  const Job& job_;
+  Stepper& stepper_;
+  RunControl& control_;
+  Schedule schedule_;
+  LoopState state_;
+  Recorder recorder_;
+  BatchSizer batches_;
+  RunSummary summary_;
+  bool decayed_ = false;
+  Step finite_step_;
+  Ration finite_checks_{0.05};
+  Stopwatch since_checkpoint_;
+  Writer writer_;
+};
+
+}  // namespace fdtd

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "solver/model/problem.hpp"
+#include "solver/plan/stepper.hpp"
+
+namespace fdtd {
+
+/// A monitor's dataset that grows during the run, by one value at step 0 and at every `every`-th step.
+struct TimeSeries {
+  std::string monitor;
+  std::string name;
+  std::string units;
+  Step every = 1;
+  double time_offset = 0;
+
+  std::int64_t length_at(Step step) const { return step / every + 1; }
+};
+
+/// The series of all probe and energy monitors. Each monitor's `time` comes first.
+std::vector<TimeSeries> time_series(const Problem& problem);
+
+/// The fields at one step. Each list has one frame for each of the snapshots' components, or is empty.
+struct Snapshot {
+  std::vector<std::unique_ptr<PendingFrame>> raw;
+  std::vector<std::unique_ptr<PendingFrame>> on_nodes;
+};
+
+struct Timing {
+  Step first_step = 0;
+  Step steps = 0;
+  double seconds = 0;
+};
+
+/// All that the run produced after the record before, up to `step`.
+struct Record {
+  Step step = 0;
+  std::vector<std::vector<double>> series;  // the new values of each of `time_series`
+  std::vector<Timing> timings;
+  Snapshot snapshot;  // at `step`
+};
+
+/// Where results go. Calls come one at a time and in order, though not all from one thread.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  virtual void write(const Record& record) = 0;
+  /// The records up to `step`, which are all so far, are sound. Makes them outlive the process.
+  virtual void commit(Step /*step*/) {}
+  /// Makes what is committed outlive the machine, because a checkpoint is about to rely on it.
+  virtual void sync() {}
+  /// The results of a monitor that is analysed once the stepping is over.
+  virtual void write_monitor(const std::string& /*name*/, const std::vector<Dataset>& /*datasets*/) {}
+  /// The last call, made after a failure too. Drops whatever is later than `step`, which is -1 if nothing is sound.
+  virtual void close(Step /*step*/, bool /*complete*/) {}
+};
+
+}  // namespace fdtd

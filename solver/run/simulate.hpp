@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "solver/core/dataset.hpp"
+#include "solver/model/job.hpp"
+
+namespace fdtd {
+
+struct Results {
+  Step steps = 0;
+  /// By monitor and dataset, as under /monitors in results.h5: monitors["rx"]["Ez"].
+  std::map<std::string, std::map<std::string, Dataset>> monitors;
+  std::vector<std::string> warnings;
+};
+
+/// Runs a problem and returns its monitors' results. Writes no file. Throws InputError or RunError.
+Results simulate(const Problem& problem, const RunSettings& settings = {});
+
+}  // namespace fdtd

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solver/model/job.hpp"
+#include "solver/run/kernels.hpp"
+#include "solver/run/record.hpp"
+
+namespace fdtd {
+
+/// What a checkpoint holds besides the stepper's arrays and spectra.
+struct LoopState {
+  Step step = 0;
+  double peak_energy = 0;
+  std::vector<std::vector<double>> signals;  // for each monitor; only a resonance monitor's is not empty
+};
+
+/// How a run meets the world. Any member may stay empty.
+struct RunControl {
+  std::vector<Sink*> sinks;
+  /// The state that goes with what was written into the stepper; without it the run starts at step 0.
+  std::optional<LoopState> resume;
+  /// Called as `output.checkpoint` asks, and when the run is interrupted.
+  std::function<void(Stepper&, const LoopState&)> save_checkpoint;
+  std::function<void(Step)> show_progress;
+  std::function<bool()> is_interrupted;
+};
+
+enum class Ending : std::uint8_t { last_step, decayed, interrupted };
+
+struct RunSummary {
+  Ending ending = Ending::last_step;
+  Step first_step = 0;
+  Step last_step = 0;
+  double stepping_seconds = 0;
+  std::vector<std::string> warnings;
+};
+
+/// The bytes that a job takes on a kernel, snapshots on their way to disk included.
+MemoryNeed job_memory_need(const Job& job, const Kernel& kernel);
+
+/// `choose_kernel`, which also throws InputError if the snapshots would not fit in memory.
+KernelChoice choose_kernel_for(const Job& job);
+
+/// A job, meshed and ready to run once.
+class Simulation {
+ public:
+  /// Keeps a reference to `job`.
+  Simulation(const Job& job, Kernel kernel);
+
+  const std::shared_ptr<const Plan>& plan() const { return plan_; }
+  /// For restoring a checkpoint. It lives until `run` ends.
+  Stepper& stepper() { return *stepper_; }
+
+  /// Closes the sinks however it ends. Throws RunError if the fields diverge, and whatever a sink throws.
+  RunSummary run(RunControl control);
+
+ private:
+  std::unique_ptr<Stepper> make_stepper() const;
+
+  const Job& job_;
+  Kernel kernel_;
+  std::shared_ptr<const Plan> plan_;
+  std::unique_ptr<Stepper> stepper_;
+};
+
+}  // namespace fdtd

@@ -1,0 +1,74 @@
+#include "solver/run/snapshots.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fdtd {
+namespace {
+
+Box samples_in_region(const Grid& grid, const std::optional<Region>& region, Component c) {
+  constexpr double slack = 1e-6;  // of a cell, so that rounding does not drop a sample on the region's edge
+  Box box = grid.samples(c);
+  for (int axis = 0; region && axis < grid.dimensions(); ++axis) {
+    const auto index_at = [&](double position) {
+      const double index = (position - grid.origin[axis]) / grid.spacing[axis] - grid.shift(c, axis);
+      return std::clamp(index, 0.0, box.hi[axis] - 1.0);
+    };
+    const double low = index_at(region->min[axis]);
+    const double high = index_at(region->max[axis]);
+    double first = std::ceil(low - slack);
+    double last = std::floor(high + slack);
+    if (last < first) first = last = std::ceil((low + high) / 2 - 0.5 - slack);
+    box.lo[axis] = static_cast<int>(first);
+    box.hi[axis] = static_cast<int>(last) + 1;
+  }
+  return box;
+}
+
+Component lattice_of(const FrameRequest& frame) { return frame.on_nodes ? Component::u : frame.component; }
+
+}  // namespace
+
+FrameRequest raw_frame(const Grid& grid, const SnapshotSettings& settings, Component c) {
+  return {c, samples_in_region(grid, settings.region, c), settings.stride, false};
+}
+
+FrameRequest node_frame(const Grid& grid, const SnapshotSettings& settings, Component c) {
+  return {c, samples_in_region(grid, settings.region, Component::u), settings.stride, true};
+}
+
+std::vector<double> frame_origin(const Grid& grid, const FrameRequest& frame) {
+  std::vector<double> origin(grid.dimensions());
+  for (int axis = 0; axis < grid.dimensions(); ++axis) {
+    origin[axis] = grid.coordinate(lattice_of(frame), axis, frame.box.lo[axis]);
+  }
+  return origin;
+}
+
+std::vector<double> frame_spacing(const Grid& grid, const FrameRequest& frame) {
+  std::vector<double> spacing(grid.dimensions());
+  for (int axis = 0; axis < grid.dimensions(); ++axis) spacing[axis] = grid.spacing[axis] * frame.stride[axis];
+  return spacing;
+}
+
+std::int64_t snapshot_bytes(const Job& job) {
+  if (!job.output.snapshots) return 0;
+  const SnapshotSettings& settings = *job.output.snapshots;
+  std::int64_t values = 0;
+  for (const Component c : settings.components) {
+    if (settings.hdf5) values += raw_frame(job.problem.grid, settings, c).shape().product();
+    if (settings.vtk) values += node_frame(job.problem.grid, settings, c).shape().product();
+  }
+  return values * bytes_of(job.run.precision);
+}
+
+Snapshot take_snapshot(Stepper& stepper, const Grid& grid, const SnapshotSettings& settings) {
+  Snapshot snapshot;
+  for (const Component c : settings.components) {
+    if (settings.hdf5) snapshot.raw.push_back(stepper.capture(raw_frame(grid, settings, c)));
+    if (settings.vtk) snapshot.on_nodes.push_back(stepper.capture(node_frame(grid, settings, c)));
+  }
+  return snapshot;
+}
+
+}  // namespace fdtd
