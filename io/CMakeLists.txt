@@ -1,10 +1,11 @@
 set(HDF5_USE_STATIC_LIBRARIES ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOXML IOGeometry)
+find_package(ZLIB REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-foreach(layer hdf5 vtk report config)
+foreach(layer files hdf5 vtk report config)
   add_subdirectory(${layer})
 endforeach()

@@ -1,1 +1,2 @@
-fdtd_layer(hdf5 PUBLIC fdtd_run PRIVATE HDF5::HDF5 fmt::fmt)
+fdtd_layer(hdf5 PUBLIC fdtd_run PRIVATE fdtd_files HDF5::HDF5 ZLIB::ZLIB fmt::fmt)
+target_compile_definitions(fdtd_hdf5 PRIVATE FDTD_VERSION="${PROJECT_VERSION}")

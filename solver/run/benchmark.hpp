@@ -18,7 +18,8 @@ struct KernelTiming {
   double seconds_per_step() const { return seconds / static_cast<double>(steps); }
 };
 
-/// Times a kernel on the plan of `job`, after one pass to warm up, for as many steps as the job has or for about `budget` seconds.
+/// Times a kernel on the plan of `job`, after one pass to warm up, for as many steps as the job has or for about
+/// `budget` seconds.
 KernelTiming time_kernel(const Job& job, const std::shared_ptr<const Plan>& plan, const Kernel& kernel, double budget);
 
 }  // namespace fdtd

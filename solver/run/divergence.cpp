@@ -29,8 +29,9 @@ double largest_amplitude(const Problem& problem) {
 
 std::string likely_cause(const Divergence& divergence, const Job& job) {
   const Problem& problem = job.problem;
-  const std::string overflow = fmt::format("too large for {}: lower its amplitude{}", name_of(job.run.precision),
-                                           job.run.precision == Precision::float32 ? " or use --precision float64" : "");
+  const std::string overflow =
+      fmt::format("too large for {}: lower its amplitude{}", name_of(job.run.precision),
+                  job.run.precision == Precision::float32 ? " or use --precision float64" : "");
   const bool driven = !problem.sources.empty() && !Schedule(job).sources_are_over(divergence.good);
   if (divergence.bad == 0) return "an initial field is " + overflow;
   if (largest_amplitude(problem) > 1e20) return "a source or an initial field is " + overflow;
@@ -60,7 +61,8 @@ Divergence narrow(Divergence known, double replay_seconds,
     stepper->start();
     const Step stride = ceil_div(known.bad - known.good, looks_per_replay);
     for (Step step = 0; step < known.bad;) {
-      const Step count = std::min<Step>(step < known.good ? known.good - step : std::min(stride, known.bad - step), 4096);
+      const Step count =
+          std::min<Step>(step < known.good ? known.good - step : std::min(stride, known.bad - step), 4096);
       stepper->advance(step, count);
       stepper->take_traces();
       step += count;

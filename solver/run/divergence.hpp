@@ -18,7 +18,8 @@ struct Divergence {
 
 /// Replays the run from step 0 to close in on the first bad step, when the fault has not yet spread.
 /// One replay takes `replay_seconds`; it makes as many as a few seconds allow.
-Divergence narrow(Divergence known, double replay_seconds, const std::function<std::unique_ptr<Stepper>()>& make_stepper);
+Divergence narrow(Divergence known, double replay_seconds,
+                  const std::function<std::unique_ptr<Stepper>()>& make_stepper);
 
 /// The step, the place and the likely cause.
 std::string describe(const Divergence& divergence, const Job& job);

@@ -72,8 +72,8 @@ void Loop::sample() {
     recorder_.add_energy(step, energy);
     if (schedule_.follows_decay(step)) follow_decay(energy);
   }
-  const bool commit = step == 0 || finite_checks_.is_due();
   const bool snapshot = schedule_.takes_snapshot(step);
+  const bool commit = step == 0 || (finite_checks_.is_due() && (snapshot || !writer_.is_busy()));
   if (commit || snapshot || recorder_.is_full()) send(snapshot, commit);
 }
 
@@ -93,7 +93,8 @@ std::optional<Ending> Loop::ending() const {
 bool Loop::checkpoint_is_due() const {
   const auto& settings = job_.output.checkpoint;
   if (!settings || state_.step == summary_.first_step) return false;
-  return settings->steps > 0 ? schedule_.takes_checkpoint(state_.step) : since_checkpoint_.seconds() >= settings->seconds;
+  return settings->steps > 0 ? schedule_.takes_checkpoint(state_.step)
+                             : since_checkpoint_.seconds() >= settings->seconds;
 }
 
 // The record goes out even if its fields are bad, because its earlier samples may be good.
@@ -152,8 +153,7 @@ void Loop::analyse() {
     const auto& [name, form] = problem.monitors[index];
     const bool resonances = std::holds_alternative<ResonanceMonitor>(form);
     const bool slow = resonances || std::holds_alternative<FarFieldMonitor>(form);
-    if (std::holds_alternative<ProbeMonitor>(form) || std::holds_alternative<EnergyMonitor>(form)) continue;
-    if (slow && summary_.ending == Ending::interrupted) continue;
+    if (is_time_series(problem.monitors[index]) || (slow && summary_.ending == Ending::interrupted)) continue;
 
     const MonitorResult result = resonances ? analyse_resonances(problem, index, state_.signals[index])
                                             : analyse_spectra(problem, index, taps, read, state_.step);
@@ -179,8 +179,9 @@ void Loop::warn_if_not_decayed(const std::vector<std::string>& spectra) {
                     "error; run longer{}",
                     fmt::join(spectra, "', '"), state, wanted ? "" : ", and let time.until_decayed end the run"));
   } else if (wanted && (driven || share >= *wanted)) {
-    summary_.warnings.push_back(fmt::format(
-        "the last step came before the fields had decayed to time.until_decayed = {:g} ({}); run longer", *wanted, state));
+    summary_.warnings.push_back(
+        fmt::format("the last step came before the fields had decayed to time.until_decayed = {:g} ({}); run longer",
+                    *wanted, state));
   }
 }
 

@@ -20,6 +20,10 @@ struct TimeSeries {
   std::int64_t length_at(Step step) const { return step / every + 1; }
 };
 
+inline bool is_time_series(const Monitor& monitor) {
+  return std::holds_alternative<ProbeMonitor>(monitor.form) || std::holds_alternative<EnergyMonitor>(monitor.form);
+}
+
 /// The series of all probe and energy monitors. Each monitor's `time` comes first.
 std::vector<TimeSeries> time_series(const Problem& problem);
 

@@ -62,11 +62,14 @@ Step Schedule::next_decay_sample(Step step) const {
 BatchSizer::BatchSizer(std::int64_t cells, bool on_gpu, int depth, std::size_t row_length)
     : depth_(depth), largest_(std::min(65536.0, 1e6 / static_cast<double>(row_length + 1))) {
   // Until a batch has been timed, assume a slow processor with much to do besides the cells.
-  const double step_seconds = on_gpu ? 2e-5 + static_cast<double>(cells) / 2e10 : 1e-3 + static_cast<double>(cells) / 5e7;
+  const double step_seconds =
+      on_gpu ? 2e-5 + static_cast<double>(cells) / 2e10 : 1e-3 + static_cast<double>(cells) / 5e7;
   wanted_ = batch_seconds / step_seconds;
 }
 
-Step BatchSizer::size() const { return std::max<Step>(static_cast<Step>(std::min(wanted_, largest_)) / depth_, 1) * depth_; }
+Step BatchSizer::size() const {
+  return std::max<Step>(static_cast<Step>(std::min(wanted_, largest_)) / depth_, 1) * depth_;
+}
 
 void BatchSizer::observe(Step steps, double seconds) {
   wanted_ = batch_seconds * static_cast<double>(steps) / std::max(seconds, 1e-9);

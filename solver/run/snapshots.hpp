@@ -16,6 +16,11 @@ FrameRequest node_frame(const Grid& grid, const SnapshotSettings& settings, Comp
 std::vector<double> frame_origin(const Grid& grid, const FrameRequest& frame);
 std::vector<double> frame_spacing(const Grid& grid, const FrameRequest& frame);
 
+/// The frames up to `step`: those on schedule, and with `ends_there` the run's last, which may be off schedule.
+inline std::int64_t frame_count(const SnapshotSettings& settings, Step step, bool ends_there) {
+  return (ends_there ? ceil_div(step, settings.every) : step / settings.every) + 1;
+}
+
 /// The bytes of one `Snapshot`; 0 if the job takes none.
 std::int64_t snapshot_bytes(const Job& job);
 

@@ -14,6 +14,11 @@ int records_in_flight(std::int64_t snapshot_bytes) {
 Writer::Writer(std::vector<Sink*> sinks, int capacity, Step written)
     : sinks_(std::move(sinks)), capacity_(capacity), written_(written), thread_([this] { work(); }) {}
 
+bool Writer::is_busy() {
+  const std::scoped_lock lock(mutex_);
+  return !failure_ && !queue_.empty();
+}
+
 void Writer::wait_for_room() { wait_until_fewer_than(capacity_); }
 
 void Writer::drain() { wait_until_fewer_than(1); }

@@ -22,6 +22,7 @@ class Writer {
   Writer(std::vector<Sink*> sinks, int capacity, Step written);
   ~Writer() { stop(); }
 
+  bool is_busy();
   /// Blocks while the queue is full. Call it before taking the snapshot that the next record will hold.
   void wait_for_room();
   void push(Record record, bool commit);

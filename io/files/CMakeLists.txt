@@ -1,0 +1,1 @@
+fdtd_layer(files PUBLIC fdtd_core PRIVATE fmt::fmt)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "io/hdf5/h5.hpp"
+
+namespace fdtd {
+
+/// A dataset whose first axis is time.
+class GrowingDataset {
+ public:
+  struct Layout {
+    hid_t type = H5I_INVALID_HID;
+    h5::Shape row{};
+    hsize_t rows_per_chunk = 1;
+    int compression = 0;
+  };
+
+  /// Opens the dataset, or creates it empty.
+  GrowingDataset(hid_t file, std::string path, const Layout& layout);
+
+  hid_t id() const { return dataset_; }
+  hsize_t length() const { return shape_.front(); }
+  /// The most by which the file grows if this many rows are added.
+  std::int64_t bytes_for(hsize_t rows) const;
+
+  void append(const void* values, hsize_t rows);
+  /// Appends the first rows of the dataset at the same path in another file.
+  void copy_from(hid_t file, hsize_t rows);
+  void truncate(hsize_t rows);
+
+ private:
+  void resize(hsize_t rows);
+
+  std::string path_;
+  Layout layout_;
+  h5::Id dataset_;
+  h5::Shape shape_;
+};
+
+}  // namespace fdtd

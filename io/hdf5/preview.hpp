@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "solver/model/job.hpp"
+
+namespace fdtd {
+
+/// Writes the meshed materials, and where the sources, monitors and CPML lie, for a picture before any run.
+void write_preview(const std::filesystem::path& file, const Job& job);
+
+}  // namespace fdtd

@@ -1,0 +1,227 @@
+#include "io/hdf5/results.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "io/files/disk.hpp"
+#include "io/hdf5/growing_dataset.hpp"
+#include "io/hdf5/scene.hpp"
+#include "solver/run/snapshots.hpp"
+
+namespace fdtd {
+namespace {
+
+void write_dataset(hid_t group, const Dataset& dataset) {
+  const h5::Shape shape(dataset.shape.begin(), dataset.shape.end());
+  const hid_t type =
+      std::holds_alternative<std::vector<Complex>>(dataset.values) ? h5::complex_type() : H5T_NATIVE_DOUBLE;
+  const h5::Id created = h5::create_dataset(group, dataset.name, type, shape);
+  std::visit([&](const auto& values) { h5::write(created, h5::Block::whole(shape), type, values.data()); },
+             dataset.values);
+  h5::set_attribute(created, "units", dataset.units);
+  for (const auto& attribute : dataset.attributes) {
+    std::visit([&](const auto& value) { h5::set_attribute(created, attribute.first.c_str(), value); },
+               attribute.second);
+  }
+}
+
+/// Data is flushed first and the attribute `steps` after it, so what `steps` covers is whole whenever the process dies.
+class ResultsSink final : public Sink {
+ public:
+  ResultsSink(std::filesystem::path path, const Job& job, std::optional<Step> resume)
+      : path_(std::move(path)), job_(job), layout_(time_series(job.problem)) {
+    guarded([&] { resume ? resume_at(*resume) : create(); });
+  }
+
+  void write(const Record& record) override {
+    guarded([&] {
+      const hsize_t new_frames = record.snapshot.raw.empty() ? 0 : 1;
+      std::int64_t growth = 0;
+      for (std::size_t k = 0; k < series_.size(); ++k) growth += series_[k].bytes_for(record.series[k].size());
+      for (const GrowingDataset& frames : frames_) growth += frames.bytes_for(new_frames);
+      require_room_in(file_, path_, growth);
+
+      for (std::size_t k = 0; k < series_.size(); ++k)
+        series_[k].append(record.series[k].data(), record.series[k].size());
+      if (new_frames > 0) append_frame(record);
+    });
+  }
+
+  void commit(Step step) override {
+    guarded([&] {
+      h5::flush(file_);
+      h5::set_attribute(file_, "steps", step);
+      h5::flush(file_);
+    });
+    if (draft_) draft_->publish();
+    draft_.reset();
+  }
+
+  void sync() override { sync_to_disk(path_); }
+
+  void write_monitor(const std::string& name, const std::vector<Dataset>& datasets) override {
+    guarded([&] {
+      const h5::Id group = h5::open(file_, "monitors/" + name);
+      for (const Dataset& dataset : datasets) {
+        const auto bytes = [](const auto& values) { return std::span(values).size_bytes(); };
+        require_room_in(file_, path_, static_cast<std::int64_t>(std::visit(bytes, dataset.values)));
+        write_dataset(group, dataset);
+      }
+    });
+  }
+
+  void close(Step step, bool complete) override {
+    if (step < 0) return;
+    commit(step);
+    guarded([&] {
+      truncate(step);
+      h5::flush(file_);
+      h5::set_attribute(file_, "complete", std::int64_t{complete ? 1 : 0});
+      h5::set_attribute(file_, "closed", std::int64_t{1});
+      h5::flush(file_);
+    });
+  }
+
+ private:
+  template <class Action>
+  void guarded(Action action) const try {
+    h5::silence();
+    action();
+  } catch (const h5::Error& error) {
+    fail_to_write(path_, error.what());
+  }
+
+  void create() {
+    require_room(path_, 0, std::ssize(job_.resolved_config) + std::ssize(job_.identity));
+    draft_.emplace(path_);
+    file_ = h5::create_file(draft_->path());
+    mark_unfinished(0);
+    write_materials(file_, path_, job_.problem);
+    open_monitors();
+    open_snapshots();
+  }
+
+  // A writer that was killed may have left its indices half updated beyond `steps`. They can be read up to there, but
+  // not safely extended, so such a file is copied if there is room.
+  void resume_at(Step step) {
+    const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path_));
+    const bool was_closed = h5::integer_attribute(h5::open_file(path_), "closed") == 1;
+    if (!was_closed && free_disk_space(path_) > size + size / 8 + (1 << 20)) {
+      const h5::Id old = h5::open_file(path_);
+      create();
+      for_each_growing(step, [&](GrowingDataset& dataset, hsize_t rows) { dataset.copy_from(old, rows); });
+      commit(step);
+      return;
+    }
+    require_room(path_, size, std::ssize(job_.resolved_config) + std::ssize(job_.identity));
+    file_ = h5::open_file(path_, H5F_ACC_RDWR);
+    mark_unfinished(step);
+    h5::flush(file_);
+    open_monitors();
+    open_snapshots();
+    truncate(step);
+    h5::flush(file_);
+  }
+
+  void mark_unfinished(Step step) {
+    h5::set_attribute(file_, "steps", step);
+    h5::set_attribute(file_, "complete", std::int64_t{0});
+    h5::set_attribute(file_, "closed", std::int64_t{0});
+    write_job_attributes(file_, job_);
+  }
+
+  void open_monitors() {
+    for (const Monitor& monitor : job_.problem.monitors) {
+      const std::string path = "monitors/" + monitor.name;
+      if (h5::exists(file_, path)) {
+        if (is_time_series(monitor)) continue;
+        h5::check(H5Ldelete(file_, path.c_str(), H5P_DEFAULT));  // it is analysed anew at the end
+      }
+      h5::set_attribute(h5::create_group(file_, path), "type", std::string(type_of(monitor)));
+    }
+    for (const TimeSeries& series : layout_) {
+      const hsize_t chunk = std::clamp<hsize_t>(series.length_at(job_.problem.steps), 64, 2048);
+      const hid_t dataset = add(series_, "monitors/" + series.monitor + "/" + series.name, series.units,
+                                {.type = H5T_NATIVE_DOUBLE, .rows_per_chunk = chunk});
+      if (series.time_offset != 0) h5::set_attribute(dataset, "time_offset", series.time_offset);
+    }
+  }
+
+  void open_snapshots() {
+    if (!job_.output.snapshots || !job_.output.snapshots->hdf5) return;
+    const SnapshotSettings& settings = *job_.output.snapshots;
+    const Grid& grid = job_.problem.grid;
+    for (const Component c : settings.components) {
+      const FrameRequest frame = raw_frame(grid, settings, c);
+      const hid_t dataset = add(frames_, fmt::format("snapshots/{}", name_of(c)), std::string(units_of(c)),
+                                {.type = h5::real_type(job_.run.precision),
+                                 .row = h5::slowest_first(frame.shape(), grid.dimensions()),
+                                 .compression = settings.compression});
+      h5::set_attribute(dataset, "origin", frame_origin(grid, frame));
+      h5::set_attribute(dataset, "spacing", frame_spacing(grid, frame));
+      h5::set_attribute(dataset, "time_offset", is_magnetic(c) ? -job_.problem.dt / 2 : 0.0);
+    }
+    add(frames_, "snapshots/time", "s", {.type = H5T_NATIVE_DOUBLE, .rows_per_chunk = 256});
+    add(frames_, "snapshots/step", "1", {.type = H5T_NATIVE_INT64, .rows_per_chunk = 256});
+  }
+
+  hid_t add(std::vector<GrowingDataset>& list, const std::string& path, const std::string& units,
+            const GrowingDataset::Layout& layout) {
+    const hid_t dataset = list.emplace_back(file_, path, layout).id();
+    h5::set_attribute(dataset, "units", units);
+    return dataset;
+  }
+
+  void append_frame(const Record& record) {
+    auto dataset = frames_.begin();
+    for (const auto& frame : record.snapshot.raw) (dataset++)->append(frame->wait().data(), 1);
+    const double time = static_cast<double>(record.step) * job_.problem.dt;
+    (dataset++)->append(&time, 1);
+    dataset->append(&record.step, 1);
+    last_frame_ = record.step;
+  }
+
+  /// Visits each growing dataset with its length at `step`.
+  template <class Visit>
+  void for_each_growing(Step step, Visit visit) {
+    for (std::size_t k = 0; k < series_.size(); ++k) visit(series_[k], layout_[k].length_at(step));
+    for (GrowingDataset& frames : frames_)
+      visit(frames, frame_count(*job_.output.snapshots, step, step == last_frame_));
+  }
+
+  void truncate(Step step) {
+    for_each_growing(step, [](GrowingDataset& dataset, hsize_t rows) { dataset.truncate(rows); });
+  }
+
+  std::filesystem::path path_;
+  const Job& job_;
+  std::vector<TimeSeries> layout_;
+  std::optional<Draft> draft_;  // until the first commit
+  h5::Id file_;
+  std::vector<GrowingDataset> series_;
+  std::vector<GrowingDataset> frames_;  // the components, then `time` and `step`
+  Step last_frame_ = -1;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> make_results_sink(const std::filesystem::path& file, const Job& job, std::optional<Step> resume) {
+  return std::make_unique<ResultsSink>(file, job, resume);
+}
+
+ResultsStatus read_results_status(const std::filesystem::path& file) try {
+  const h5::Id results = h5::open_file(file);
+  if (const std::int64_t format = h5::integer_attribute(results, "format_version"); format > results_format) {
+    throw h5::Error(
+        fmt::format("it has format version {} and this fdtd reads up to {}; use a newer fdtd", format, results_format));
+  }
+  return {.steps = h5::integer_attribute(results, "steps"),
+          .complete = h5::integer_attribute(results, "complete") == 1,
+          .config = h5::text_attribute(results, "config"),
+          .identity = h5::text_attribute(results, "identity")};
+} catch (const h5::Error& error) {
+  throw InputError(fmt::format("cannot read {} as the results of a run: {}", file.string(), error.what()));
+}
+
+}  // namespace fdtd

@@ -1,0 +1,97 @@
+#include "io/vtk/series.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/format.h>
+
+#include "io/files/disk.hpp"
+#include "io/files/output_folder.hpp"
+#include "io/vtk/image.hpp"
+#include "solver/run/material_maps.hpp"
+#include "solver/run/snapshots.hpp"
+#include "solver/run/stopwatch.hpp"
+
+namespace fdtd {
+namespace {
+
+class VtkSink final : public Sink {
+ public:
+  VtkSink(std::filesystem::path folder, const Job& job, const SnapshotSettings& settings, std::optional<Step> resume)
+      : folder_(std::move(folder)), job_(job), settings_(settings) {
+    const FrameRequest nodes = node_frame(job.problem.grid, settings_, Component::u);
+    for (const MaterialMap& map : material_maps(job.problem)) {
+      materials_.emplace_back(map.name, map.values(nodes.box, nodes.stride));
+    }
+    if (resume) keep_up_to(*resume);
+  }
+
+  void write(const Record& record) override {
+    if (record.snapshot.on_nodes.empty()) return;
+    std::vector<PointArray> arrays;
+    for (std::size_t k = 0; k < settings_.components.size(); ++k) {
+      arrays.push_back(
+          {std::string(name_of(settings_.components[k])), job_.run.precision, record.snapshot.on_nodes[k]->wait()});
+    }
+    for (const auto& [name, values] : materials_) {
+      arrays.push_back({name, Precision::float32, std::as_bytes(std::span(values))});
+    }
+    write_image(folder_ / file_names::frame(record.step), job_.problem.grid, settings_, arrays);
+    last_frame_ = record.step;
+  }
+
+  // The list is replaced whole, so that a reader never sees it torn. The ration keeps a long one from costing much.
+  void commit(Step step) override {
+    if (listings_.is_due()) list_up_to(step);
+  }
+
+  void close(Step step, bool /*complete*/) override {
+    if (step < last_frame_) {
+      keep_up_to(step);
+    } else {
+      list_up_to(step);
+    }
+  }
+
+ private:
+  void list_up_to(Step step) {
+    const std::int64_t frames = step < 0 ? 0 : frame_count(settings_, step, step == last_frame_);
+    if (frames == listed_) return;
+    listings_.spend([&] { write_text(folder_ / file_names::series, collection(frames, step)); });
+    listed_ = frames;
+  }
+
+  std::string collection(std::int64_t frames, Step last) const {
+    std::string xml = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n";
+    for (std::int64_t frame = 0; frame < frames; ++frame) {
+      const Step step = std::min(frame * settings_.every, last);
+      fmt::format_to(std::back_inserter(xml), "    <DataSet timestep=\"{}\" file=\"{}\"/>\n",
+                     static_cast<double>(step) * job_.problem.dt, file_names::frame(step));
+    }
+    return xml + "  </Collection>\n</VTKFile>\n";
+  }
+
+  void keep_up_to(Step last) {
+    list_up_to(last);
+    for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+      const std::optional<Step> step = file_names::step_of_frame(entry.path().filename().string());
+      if (step && (*step > last || *step % settings_.every != 0)) std::filesystem::remove(entry.path());
+    }
+  }
+
+  std::filesystem::path folder_;
+  const Job& job_;
+  const SnapshotSettings& settings_;
+  std::vector<std::pair<std::string, std::vector<float>>> materials_;
+  Step last_frame_ = -1;
+  std::int64_t listed_ = 0;
+  Ration listings_{0};
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, std::optional<Step> resume) {
+  return std::make_unique<VtkSink>(folder, job, job.output.snapshots.value(), resume);
+}
+
+}  // namespace fdtd

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "solver/model/job.hpp"
+#include "solver/run/record.hpp"
+
+namespace fdtd {
+
+/// The sink that writes a .vti for each snapshot, and fields.pvd, which lists them for ParaView. With `resume` it
+/// keeps the frames up to that step. Keeps a reference to `job`, which must have snapshots.
+std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, std::optional<Step> resume);
+
+}  // namespace fdtd

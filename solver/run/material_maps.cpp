@@ -1,0 +1,80 @@
+#include "solver/run/material_maps.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <span>
+
+#include "solver/plan/mesher.hpp"
+#include "solver/plan/stepper.hpp"
+
+namespace fdtd {
+namespace {
+
+using MediumProperty = double (*)(const Medium&);
+
+// Raises each of a row of nodes, from `first`, to the property of the samples of `c` that touch it.
+void raise_to_adjacent(const Mesher& mesher, const Grid& grid, Component c, MediumProperty property, Index3 first,
+                       std::span<float> row) {
+  const int axis = axis_of(c);
+  const int sides = axis < grid.dimensions() ? 2 : 1;
+  std::vector<MediumRun> runs;
+  for (int side = 0; side < sides; ++side) {
+    const Index3 lo = first - along(axis, side);
+    const Box samples = intersection({lo, lo + Index3{static_cast<int>(row.size()), 1, 1}}, grid.samples(c));
+    if (samples.empty()) continue;
+    mesher.row(c, samples.lo, samples.shape().x, runs);
+    std::size_t node = samples.lo.x - lo.x;
+    for (const MediumRun& run : runs) {
+      if (const auto value = static_cast<float>(property(run.medium)); value > 0) {
+        for (float& shown : row.subspan(node, run.count)) shown = std::max(shown, value);
+      }
+      node += run.count;
+    }
+  }
+}
+
+std::vector<float> largest_adjacent(const Mesher& mesher, const Grid& grid, MediumProperty property, const Box& nodes,
+                                    Index3 stride) {
+  const Index3 shape = FrameRequest{.box = nodes, .stride = stride}.shape();
+  std::vector<float> values(shape.product());
+#pragma omp parallel for schedule(dynamic, 8)
+  for (std::int64_t line = 0; line < std::int64_t{shape.y} * shape.z; ++line) {
+    const Index3 offset{0, static_cast<int>(line % shape.y) * stride.y, static_cast<int>(line / shape.y) * stride.z};
+    std::vector<float> row(nodes.shape().x);
+    for (const Component c : components(grid.model)) {
+      if (is_electric(c)) raise_to_adjacent(mesher, grid, c, property, nodes.lo + offset, row);
+    }
+    for (std::int64_t x = 0; x < shape.x; ++x) values[line * shape.x + x] = row[x * stride.x];
+  }
+  return values;
+}
+
+template <class Test>
+bool any_material_in_scene(const Problem& problem, Test test) {
+  const auto passes = [&](const Shape& shape) { return test(problem.materials[shape.material]); };
+  return test(problem.materials[problem.background]) || std::ranges::any_of(problem.geometry, passes);
+}
+
+}  // namespace
+
+std::vector<MaterialMap> material_maps(const Problem& problem) {
+  const auto mesher = std::make_shared<const Mesher>(problem);
+  const auto display = [mesher](const Box& nodes, Index3 stride) { return mesher->display_values(nodes, stride); };
+  if (problem.grid.model == Model::wave1d) return {{"speed", "m/s", display}};
+
+  std::vector<MaterialMap> maps{{"epsilon", "1", display}};
+  const auto add = [&](const char* name, const char* units, MediumProperty property) {
+    maps.push_back({name, units, [mesher, &problem, property](const Box& nodes, Index3 stride) {
+                      return largest_adjacent(*mesher, problem.grid, property, nodes, stride);
+                    }});
+  };
+  if (any_material_in_scene(problem, [](const Material& material) { return material.is_pec; })) {
+    add("pec", "1", [](const Medium& medium) { return medium.is_pec ? 1.0 : 0.0; });
+  }
+  if (any_material_in_scene(problem, [](const Material& material) { return material.conductivity > 0; })) {
+    add("conductivity", "S/m", [](const Medium& medium) { return medium.conductivity; });
+  }
+  return maps;
+}
+
+}  // namespace fdtd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "solver/model/problem.hpp"
+
+namespace fdtd {
+
+/// A property of the materials on the nodes, for pictures.
+struct MaterialMap {
+  std::string name;
+  std::string units;
+  /// On every `stride`-th node of a box, x fastest.
+  std::function<std::vector<float>(const Box& nodes, Index3 stride)> values;
+};
+
+/// `epsilon` or `speed`, then `pec` and `conductivity` if the scene has any. They keep a reference to `problem`.
+std::vector<MaterialMap> material_maps(const Problem& problem);
+
+}  // namespace fdtd
