@@ -116,11 +116,12 @@ void OutputFolder::lock(int open_flags) {
 void OutputFolder::clear() const {
   for (const std::string_view name : fixed_names) delete_file(path_ / name);
   for (const fs::path& frame : files_in(path_, is_output)) delete_file(frame);
-  clear_drafts();
+  clear_leftovers();
   delete_pictures(path_);
 }
 
-void OutputFolder::clear_drafts() const {
+void OutputFolder::clear_leftovers() const {
+  delete_file(path_ / file_names::report);
   for (const fs::path& draft : files_in(path_, is_draft)) delete_file(draft);
 }
 

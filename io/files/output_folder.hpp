@@ -42,8 +42,8 @@ class OutputFolder {
   void claim();
   /// Deletes what fdtd wrote, and nothing else.
   void clear() const;
-  /// Deletes the unfinished files that a killed run left.
-  void clear_drafts() const;
+  /// Deletes what a resumed run must not inherit: unfinished files, and the report.
+  void clear_leftovers() const;
 
  private:
   void lock(int open_flags);

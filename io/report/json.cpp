@@ -37,7 +37,7 @@ Json bench_row(const BenchCase& bench, const KernelTiming& timing) {
 
 }  // namespace
 
-std::string report_json(const Report& report, bool with_speedup) {
+std::string report_json(const Report& report, const Job& job) {
   Json json;
   json["fdtd_version"] = FDTD_VERSION;
   json["backend"] = report.choice.kernel.backend;
@@ -57,11 +57,12 @@ std::string report_json(const Report& report, bool with_speedup) {
   json["seconds_per_step"]["median"] = report.step_times.median;
   json["seconds_per_step"]["max"] = report.step_times.max;
   json["cells_per_second"] = report.cells_per_second();
-  if (with_speedup) json["speedup"] = Json::object();
+  if (job.run.speedup) json["speedup"] = Json::object();
   for (const KernelTiming& other : report.others) {
     if (other.refusal.empty()) json["speedup"][other.kernel] = report.speedup_over(other);
   }
-  json["warnings"] = report.summary.warnings;
+  json["warnings"] = job.warnings;
+  for (const std::string& warning : report.summary.warnings) json["warnings"].push_back(warning);
   return text_of(json);
 }
 

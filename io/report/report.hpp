@@ -32,7 +32,7 @@ struct Report {
 };
 
 /// The text of report.json.
-std::string report_json(const Report& report, bool with_speedup);
+std::string report_json(const Report& report, const Job& job);
 
 /// The summary for people, with the speedup table. Its last line names the folder.
 std::string report_text(const Report& report, const std::filesystem::path& folder);

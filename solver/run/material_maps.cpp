@@ -55,7 +55,20 @@ bool any_material_in_scene(const Problem& problem, Test test) {
   return test(problem.materials[problem.background]) || std::ranges::any_of(problem.geometry, passes);
 }
 
+bool has_pec(const Problem& problem) {
+  return any_material_in_scene(problem, [](const Material& material) { return material.is_pec; });
+}
+
+bool has_conductor(const Problem& problem) {
+  return any_material_in_scene(problem, [](const Material& material) { return material.conductivity > 0; });
+}
+
 }  // namespace
+
+int material_map_count(const Problem& problem) {
+  if (problem.grid.model == Model::wave1d) return 1;
+  return 1 + static_cast<int>(has_pec(problem)) + static_cast<int>(has_conductor(problem));
+}
 
 std::vector<MaterialMap> material_maps(const Problem& problem) {
   const auto mesher = std::make_shared<const Mesher>(problem);
@@ -68,10 +81,10 @@ std::vector<MaterialMap> material_maps(const Problem& problem) {
                       return largest_adjacent(*mesher, problem.grid, property, nodes, stride);
                     }});
   };
-  if (any_material_in_scene(problem, [](const Material& material) { return material.is_pec; })) {
+  if (has_pec(problem)) {
     add("pec", "1", [](const Medium& medium) { return medium.is_pec ? 1.0 : 0.0; });
   }
-  if (any_material_in_scene(problem, [](const Material& material) { return material.conductivity > 0; })) {
+  if (has_conductor(problem)) {
     add("conductivity", "S/m", [](const Medium& medium) { return medium.conductivity; });
   }
   return maps;

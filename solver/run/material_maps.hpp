@@ -18,5 +18,7 @@ struct MaterialMap {
 
 /// `epsilon` or `speed`, then `pec` and `conductivity` if the scene has any. They keep a reference to `problem`.
 std::vector<MaterialMap> material_maps(const Problem& problem);
+/// The size of `material_maps`, without meshing.
+int material_map_count(const Problem& problem);
 
 }  // namespace fdtd

@@ -1,0 +1,90 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "io/config/config.hpp"
+#include "io/hdf5/preview.hpp"
+#include "io/report/format.hpp"
+#include "solver/core/errors.hpp"
+#include "solver/model/resolution.hpp"
+#include "solver/model/stability.hpp"
+#include "solver/plan/excitation.hpp"
+#include "solver/run/disk_need.hpp"
+#include "solver/run/simulation.hpp"
+
+namespace fdtd {
+namespace {
+
+template <class Length>
+std::string lengths_text(const Grid& grid, Length length) {
+  std::string text = with_prefix(length(0), "m");
+  for (int axis = 1; axis < grid.dimensions(); ++axis) text += " x " + with_prefix(length(axis), "m");
+  return text;
+}
+
+std::string resolution_text(const Problem& problem) {
+  const std::vector<Resolution> all = resolutions(problem);
+  if (all.empty()) return "cells per shortest wavelength unknown: no source or Gaussian field sets a frequency";
+  return fmt::format("{:.1f} cells per shortest wavelength (in {}, at {})", all.front().cells_per_wavelength,
+                     all.front().material, with_prefix(all.front().frequency, "Hz"));
+}
+
+Table describe_problem(const Problem& problem) {
+  const Grid& grid = problem.grid;
+  const StabilityLimit limit = stability_limit(problem);
+  return {
+      {"model", std::string(name_of(grid.model))},
+      {"grid", fmt::format("{} cells ({} in all)", cells_text(grid.cells, grid.dimensions()), grid.cells.product())},
+      {"spacing", lengths_text(grid, [&](int axis) { return grid.spacing[axis]; })},
+      {"size", lengths_text(grid, [&](int axis) { return grid.cells[axis] * grid.spacing[axis]; })},
+      {"dt", fmt::format("{:.6g} s ({:.3g} of the stability limit{})", problem.dt, problem.dt / limit.dt,
+                         limit.material.empty() ? "" : ", which " + limit.material + " sets")},
+      {"steps",
+       fmt::format("{} ({}){}", problem.steps, with_prefix(static_cast<double>(problem.steps) * problem.dt, "s"),
+                   problem.until_decayed ? ", or fewer if the fields decay" : "")},
+      {"resolution", resolution_text(problem)}};
+}
+
+Table describe_cost(const Job& job) {
+  const KernelChoice choice = choose_kernel_for(job);
+  if (!choice.reason.empty()) log_warning(choice.reason);
+  const MemoryNeed need = job_memory_need(job, choice.kernel);
+  std::string memory = with_prefix(static_cast<double>(need.host), "B") + " on the host";
+  if (need.device > 0) memory = with_prefix(static_cast<double>(need.device), "B") + " on the device, " + memory;
+  return {
+      {"kernel", fmt::format("{}, {}, on {}", choice.kernel.full_name(), name_of(job.run.precision), choice.device)},
+      {"memory", memory},
+      {"disk", fmt::format("up to {}, in {}", with_prefix(disk_need(job), "B"), job.output.directory.string())}};
+}
+
+// Some faults of plane waves and modes show only when their currents are made. Plain currents may be as large as a
+// field.
+void try_sources(const Problem& problem) {
+  const auto is_plain = [](const Source& source) { return std::holds_alternative<CurrentSource>(source.form); };
+  if (!std::ranges::all_of(problem.sources, is_plain)) make_currents(problem);
+}
+
+}  // namespace
+
+int check_command(const CheckOptions& options) {
+  const Job job = read_config(options.config, options.flags.overrides());
+  for (const std::string& warning : job.warnings) log_warning(warning);
+  use_threads(job.run.threads);
+
+  Table table = describe_problem(job.problem);
+  try {
+    for (auto& row : describe_cost(job)) table.push_back(std::move(row));
+  } catch (const InputError&) {
+    print_result(table_text(table));  // it helps to see why the job does not fit
+    throw;
+  }
+  try_sources(job.problem);
+  table.push_back({"warnings", std::to_string(job.warnings.size())});
+  print_result(table_text(table));
+  if (!options.preview.empty()) write_preview(options.preview, job);
+  return 0;
+}
+
+}  // namespace fdtd

@@ -1,0 +1,161 @@
+#include <functional>
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands.hpp"
+#include "solver/core/errors.hpp"
+
+namespace fdtd {
+namespace {
+
+using Command = std::function<int()>;
+
+/// Adds a command whose options live as long as the parser, and returns them for its flags to fill.
+template <class Options>
+std::pair<CLI::App*, Options*> add_command(CLI::App& app, Command& chosen, const char* name, const char* description,
+                                           int (*command)(const Options&), const std::string& examples) {
+  const auto options = std::make_shared<Options>();
+  CLI::App* parser = app.add_subcommand(name, description)->footer("Examples:\n" + examples);
+  parser->callback([&chosen, options, command] { chosen = [options, command] { return command(*options); }; });
+  return {parser, options.get()};
+}
+
+void add_text_flag(CLI::App& parser, const char* name, const char* kind, std::string& value, const char* description) {
+  parser.add_option(name, value, description)
+      ->type_name(kind)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+      ->check([](const std::string& text) { return text.empty() ? "the value is empty" : ""; });
+}
+
+// A list option would otherwise read [1,2] as two values, and swallow the config's name after it.
+void add_repeated_flag(CLI::App& parser, const char* name, const char* kind, std::vector<std::string>& values,
+                       const char* description) {
+  parser.add_option(name, values, description)->type_name(kind)->allow_extra_args(false);
+}
+
+void add_config_flags(CLI::App& parser, ConfigFlags& flags) {
+  add_repeated_flag(parser, "--set", "KEY=VALUE", flags.set,
+                    "Change a key of the config; the value is YAML. May be repeated");
+  add_text_flag(parser, "--backend", "NAME", flags.backend, "auto, cpu or cuda");
+  add_text_flag(parser, "--kernel", "NAME", flags.kernel,
+                "auto; on cpu: reference, blocked; on cuda: global, shared, texture, blocked");
+  add_text_flag(parser, "--precision", "NAME", flags.precision, "float32 or float64");
+  add_text_flag(parser, "--threads", "N", flags.threads, "CPU threads; by default one for each core");
+}
+
+void add_run_flags(CLI::App& parser, RunOptions& options) {
+  parser.add_option("CONFIG", options.config, "The YAML file of the simulation")->required()->type_name("");
+  add_text_flag(parser, "--out", "DIR", options.flags.out, "The output folder; by default out/<the config's name>");
+  add_config_flags(parser, options.flags);
+  parser.add_flag("--speedup", options.flags.speedup, "Also time the other kernels on this problem");
+  CLI::Option* resume = parser.add_flag("--resume", options.resume, "Go on from the checkpoint in the output folder");
+  parser.add_flag("--overwrite", options.overwrite, "Replace what fdtd wrote in the output folder")->excludes(resume);
+  parser.add_flag("--quiet", options.quiet, "Show only warnings and errors");
+}
+
+void add_run(CLI::App& app, Command& chosen) {
+  const auto [parser, options] =
+      add_command(app, chosen, "run", "Run one simulation", run_command,
+                  "  fdtd run ring.yaml\n"
+                  "  fdtd run ring.yaml --out out/fine --set 'grid.spacing=10 nm' --precision float64\n"
+                  "  fdtd run ring.yaml --resume --set time.steps=50000");
+  add_run_flags(*parser, *options);
+}
+
+void add_sweep(CLI::App& app, Command& chosen) {
+  const auto [parser, options] = add_command(
+      app, chosen, "sweep", "Run a config for every combination of some values", sweep_command,
+      "  fdtd sweep ring.yaml --vary geometry.0.radius=2um,2.5um,3um --vary materials.core.index=2.8:3:5\n"
+      "  fdtd sweep radar.yaml --together --vary sources.0.center.0=0.1:0.5:21 --vary monitors.0.center.0=0.2:0.6:21");
+  add_repeated_flag(*parser, "--vary", "KEY=VALUES", options->vary,
+                    "A list V1,V2,... or a range FIRST:LAST:COUNT. May be repeated");
+  parser->get_option("--vary")->required();
+  parser->add_flag("--together", options->together, "Advance the lists in step, in place of every combination");
+  add_run_flags(*parser, options->run);
+}
+
+void add_check(CLI::App& app, Command& chosen) {
+  const auto [parser, options] =
+      add_command(app, chosen, "check", "Validate a config and predict its cost, without running it", check_command,
+                  "  fdtd check ring.yaml --set 'grid.spacing=10 nm'");
+  parser->add_option("CONFIG", options->config, "The YAML file of the simulation")->required()->type_name("");
+  add_config_flags(*parser, options->flags);
+  add_text_flag(*parser, "--preview", "FILE", options->preview,
+                "Also write the meshed materials, sources, monitors and CPML to an HDF5 file");
+}
+
+void add_bench(CLI::App& app, Command& chosen) {
+  const auto [parser, options] =
+      add_command(app, chosen, "bench", "Time every kernel that can run here", bench_command,
+                  "  fdtd bench\n  fdtd bench ring.yaml --backend cpu --threads 1 --json ring.json");
+  CLI::Option* configs =
+      parser->add_option("CONFIG", options->configs, "By default, 2000 steps of a pulse in a conducting box")
+          ->type_name("");
+  add_config_flags(*parser, options->flags);
+  parser->add_option("--sizes", options->sizes, "The box's cells a side; by default 128,256,...,4096")
+      ->type_name("N,N")
+      ->delimiter(',')
+      ->excludes(configs);
+  parser->add_option("--seconds", options->seconds, "Time a slow kernel for only this long; by default 1")
+      ->type_name("S");
+  add_text_flag(*parser, "--json", "FILE", options->json, "Also write the figures to a file");
+}
+
+void add_compare(CLI::App& app, Command& chosen) {
+  const auto [parser, options] =
+      add_command(app, chosen, "compare", "Compare two output folders, dataset by dataset; exit 1 if they differ",
+                  compare_command, "  fdtd compare out/cpu out/gpu\n  fdtd compare out/single out/double --rtol 1e-4");
+  parser->add_option("A", options->first, "An output folder")->required()->type_name("");
+  parser->add_option("B", options->second, "Another")->required()->type_name("");
+  parser
+      ->add_option("--rtol", options->rtol,
+                   "The difference allowed, relative to a dataset's largest value; by default 0")
+      ->type_name("X");
+}
+
+void add_init(CLI::App& app, Command& chosen) {
+  const auto [parser, options] = add_command(app, chosen, "init", "Write an example config into the working directory",
+                                             init_command, "  fdtd init --list\n  fdtd init gaussian_pulse");
+  parser->add_option("EXAMPLE", options->example, "By default gaussian_pulse")->type_name("");
+  parser->add_flag("--list", options->list, "Only list the examples");
+}
+
+constexpr const char* overview = R"(Examples:
+  fdtd init gaussian_pulse           write gaussian_pulse.yaml
+  fdtd check gaussian_pulse.yaml     see its grid, time step and cost
+  fdtd run gaussian_pulse.yaml       run it, into out/gaussian_pulse
+  fdtd plot out/gaussian_pulse       draw the results
+  fdtd run --help                    see a command's flags
+
+Exit status: 0 done; 1 the run failed; 2 bad usage or config; 130 or 143 interrupted.)";
+
+}  // namespace
+
+int dispatch(int argc, char** argv) {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (!words.empty() && words.front() == "plot") return plot_command({words.begin() + 1, words.end()});
+
+  CLI::App app("fdtd: a finite-difference time-domain solver for Maxwell's equations and the wave equation.", "fdtd");
+  app.footer(overview)->require_subcommand(0, 1);
+  app.set_version_flag("--version", version_text(), "Show the version and the build options");
+  Command chosen;
+  for (const auto add : {add_run, add_check, add_sweep, add_init, add_compare, add_bench}) add(app, chosen);
+  app.add_subcommand("plot", "Draw a run, a sweep or a config");
+  app.add_subcommand("devices", "Show the processors found")->footer("")->callback([&] { chosen = devices_command; });
+  app.add_subcommand("schema", "Print the config's JSON Schema")->footer("")->callback([&] {
+    chosen = schema_command;
+  });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+    throw InputError(std::string(error.what()) + "; see fdtd " + command + "--help");
+  }
+  if (!chosen) throw InputError("name a command\n\n" + app.help());
+  return chosen();
+}
+
+}  // namespace fdtd

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "solver/model/job.hpp"
+
+// One function a command: flags in, exit status out. They throw InputError and RunError, which `main` prints.
+namespace fdtd {
+
+/// The flags that change a config. An empty one leaves the file's value.
+struct ConfigFlags {
+  std::vector<std::string> set;
+  std::string out;
+  std::string backend;
+  std::string kernel;
+  std::string precision;
+  std::string threads;
+  bool speedup = false;
+
+  /// For `read_config`.
+  std::vector<std::string> overrides() const;
+};
+
+struct RunOptions {
+  std::string config;
+  ConfigFlags flags;
+  bool resume = false;
+  bool overwrite = false;
+  bool quiet = false;
+};
+
+struct SweepOptions {
+  RunOptions run;
+  std::vector<std::string> vary;
+  bool together = false;
+};
+
+struct CheckOptions {
+  std::string config;
+  ConfigFlags flags;
+  std::string preview;
+};
+
+struct BenchOptions {
+  std::vector<std::string> configs;
+  ConfigFlags flags;
+  std::vector<int> sizes{128, 256, 512, 1024, 2048, 4096};
+  double seconds = 1;
+  std::string json;
+};
+
+struct CompareOptions {
+  std::string first;
+  std::string second;
+  double rtol = 0;
+};
+
+struct InitOptions {
+  std::string example;
+  bool list = false;
+};
+
+int run_command(const RunOptions& options);
+int sweep_command(const SweepOptions& options);
+int check_command(const CheckOptions& options);
+int bench_command(const BenchOptions& options);
+int compare_command(const CompareOptions& options);
+int init_command(const InitOptions& options);
+int plot_command(const std::vector<std::string>& arguments);
+int devices_command();
+int schema_command();
+std::string version_text();
+
+/// Parses the command line and calls one of the above.
+int dispatch(int argc, char** argv);
+
+}  // namespace fdtd

@@ -1,0 +1,132 @@
+#include "app/execute.hpp"
+
+#include <fmt/format.h>
+
+#include "app/console.hpp"
+#include "app/signals.hpp"
+#include "io/files/disk.hpp"
+#include "io/files/output_folder.hpp"
+#include "io/hdf5/checkpoint.hpp"
+#include "io/hdf5/results.hpp"
+#include "io/report/format.hpp"
+#include "io/report/progress.hpp"
+#include "io/vtk/series.hpp"
+#include "solver/core/errors.hpp"
+#include "solver/run/disk_need.hpp"
+
+namespace fdtd {
+namespace {
+
+void require_same_problem(const OutputFolder& folder, const ResultsStatus& results, const Job& job) {
+  if (const auto changes = identity_differences(results.identity, job.identity); !changes.empty()) {
+    throw InputError(
+        fmt::format("cannot resume in {}: it holds a different problem: {}. To replace it, use --overwrite "
+                    "in place of --resume",
+                    folder.path().string(), changes.front()));
+  }
+}
+
+/// The step of the checkpoint to go on from; nothing to start afresh.
+std::optional<Step> find_resume_step(const OutputFolder& folder, const Job& job) {
+  if (!folder.has(file_names::checkpoint)) {
+    if (folder.has(file_names::results)) {
+      require_same_problem(folder, read_results_status(folder.path() / file_names::results), job);
+    }
+    log_warning(fmt::format("there is no checkpoint in {}, so the run starts at step 0", folder.path().string()));
+    return std::nullopt;
+  }
+  const Step step = verify_checkpoint(folder.path() / file_names::checkpoint, job);
+  const ResultsStatus results = read_results_status(folder.path() / file_names::results);
+  require_same_problem(folder, results, job);
+  if (results.steps < step) {
+    throw InputError(
+        fmt::format("cannot resume in {}: its results end at step {}, before its checkpoint at step {}. To "
+                    "start afresh, use --overwrite in place of --resume",
+                    folder.path().string(), results.steps, step));
+  }
+  log_info(fmt::format("resuming from the checkpoint at step {}", step));
+  return step;
+}
+
+void require_no_output(const OutputFolder& folder) {
+  if (!folder.has_output()) return;
+  throw InputError(fmt::format(
+      "{} already holds results. Add --overwrite to replace them, --resume to continue that run, or --out DIR to "
+      "write elsewhere",
+      folder.path().string()));
+}
+
+void warn_of_small_disk(const Job& job) {
+  const double needed = disk_need(job);
+  const auto free = static_cast<double>(free_disk_space(job.output.directory));
+  if (needed <= free) return;
+  log_warning(fmt::format("the output may take up to {} and the disk has {} free", with_prefix(needed, "B"),
+                          with_prefix(free, "B")));
+}
+
+/// Runs the steps, with every file that the job asks for, and fills in the report.
+void run_into(const std::filesystem::path& folder, const Job& job, Simulation& simulation,
+              std::optional<LoopState> state, bool show_progress, const Stopwatch& clock, Report& report) {
+  const std::optional<Step> resume = state ? std::optional(state->step) : std::nullopt;
+  const auto results = make_results_sink(folder / file_names::results, job, resume);
+  const auto frames = job.output.snapshots && job.output.snapshots->vtk ? make_vtk_sink(folder, job, resume) : nullptr;
+  TimingsSink timings(folder / file_names::timings, resume);
+  ProgressBar bar("step", resume.value_or(0), job.problem.steps, job.problem.grid.cells.product());
+
+  RunControl control{.sinks = {results.get(), &timings}, .resume = std::move(state)};
+  if (frames) control.sinks.push_back(frames.get());
+  control.save_checkpoint = [&](Stepper& stepper, const LoopState& now) {
+    write_checkpoint(folder / file_names::checkpoint, job, stepper, now);
+  };
+  if (show_progress) control.show_progress = [&](Step step) { bar.show(step); };
+  control.is_interrupted = [] { return interrupted_status() != 0; };
+
+  report.setup_seconds = clock.seconds();
+  report.summary = simulation.run(std::move(control));
+  report.output_seconds = std::max(0.0, clock.seconds() - report.setup_seconds - report.summary.stepping_seconds);
+  report.step_times = timings.step_times();
+}
+
+std::vector<KernelTiming> time_other_kernels(const Job& job, const Simulation& simulation, const Kernel& own) {
+  constexpr double seconds_each = 0.3;
+  std::vector<KernelTiming> timings;
+  for (const Kernel& kernel : available_kernels(job.problem.grid.model)) {
+    if (kernel.full_name() == own.full_name() || interrupted_status() != 0) continue;
+    timings.push_back(time_kernel(job, simulation.plan(), kernel, seconds_each));
+  }
+  return timings;
+}
+
+}  // namespace
+
+Report execute(const Job& job, IfPresent if_present, bool show_progress, const Stopwatch& clock) {
+  OutputFolder folder(job.output.directory);
+  if (if_present == IfPresent::refuse) require_no_output(folder);
+  const std::optional<Step> resume = if_present == IfPresent::resume ? find_resume_step(folder, job) : std::nullopt;
+
+  Report report{.choice = choose_kernel_for(job), .precision = job.run.precision, .grid = job.problem.grid};
+  log_info(fmt::format("{} in {} on {}", report.choice.kernel.full_name(), name_of(job.run.precision),
+                       report.choice.device));
+  if (!report.choice.reason.empty()) log_warning(report.choice.reason);
+  Simulation simulation(job, report.choice.kernel);
+  std::optional<LoopState> state;
+  if (resume) state = restore_checkpoint(folder.path() / file_names::checkpoint, job, simulation.stepper());
+
+  const DeferredInterrupts deferred;
+  folder.claim();
+  if (if_present == IfPresent::refuse) require_no_output(folder);  // another run may have come and gone meanwhile
+  if (resume) {
+    folder.clear_leftovers();
+  } else {
+    folder.clear();
+    warn_of_small_disk(job);
+  }
+  run_into(folder.path(), job, simulation, std::move(state), show_progress, clock, report);
+
+  if (job.run.speedup && report.steps() > 0) report.others = time_other_kernels(job, simulation, report.choice.kernel);
+  report.total_seconds = clock.seconds();
+  write_text(folder.path() / file_names::report, report_json(report, job));
+  return report;
+}
+
+}  // namespace fdtd

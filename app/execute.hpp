@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "io/report/report.hpp"
+#include "solver/model/job.hpp"
+#include "solver/run/stopwatch.hpp"
+
+namespace fdtd {
+
+/// What to do if the output folder already holds a run.
+enum class IfPresent : std::uint8_t { refuse, overwrite, resume };
+
+/// Runs a job into its output folder, which stays untouched until the job is known to be sound.
+/// `clock` started when the user began to wait.
+Report execute(const Job& job, IfPresent if_present, bool show_progress, const Stopwatch& clock);
+
+}  // namespace fdtd

@@ -1,0 +1,74 @@
+#include <cerrno>
+#include <cstdlib>
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "app/commands.hpp"
+#include "solver/core/errors.hpp"
+
+// The pictures are drawn by the Python package, which takes this process's place.
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started
+namespace fdtd {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<char*> as_argv(std::vector<std::string>& words) {
+  std::vector<char*> argv(words.size() + 1);
+  for (std::size_t k = 0; k < words.size(); ++k) argv[k] = words[k].data();
+  return argv;
+}
+
+// In a wheel there is no such folder: the interpreter beside the program has the package.
+void add_package_to_python_path(const fs::path& bin) {
+  for (const fs::path& folder :
+       {bin / "../python", bin / "../share/fdtd/python", fs::path(FDTD_SOURCE_DIR) / "python"}) {
+    std::error_code unreadable;
+    if (!fs::exists(folder / "fdtd/__init__.py", unreadable)) continue;
+    const char* others = std::getenv("PYTHONPATH");
+    setenv("PYTHONPATH", (others == nullptr ? folder.string() : fmt::format("{}:{}", folder.string(), others)).c_str(),
+           1);
+    return;
+  }
+}
+
+bool can_plot(const std::string& python) {
+  std::vector<std::string> words{
+      python, "-c",
+      "import importlib.util as u, sys; "
+      "sys.exit(not all(map(u.find_spec, ['fdtd', 'h5py', 'matplotlib', 'xarray', 'yaml'])))"};
+  pid_t child = 0;
+  int status = 0;
+  return posix_spawnp(&child, python.c_str(), nullptr, nullptr, as_argv(words).data(), environ) == 0 &&
+         waitpid(child, &status, 0) == child && status == 0;
+}
+
+std::string find_python(const fs::path& bin) {
+  if (const char* chosen = std::getenv("FDTD_PYTHON"); chosen != nullptr && *chosen != '\0') return chosen;
+  for (const std::string& python : std::vector<std::string>{bin / "python3", "python3", "/usr/bin/python3"}) {
+    if (can_plot(python)) return python;
+  }
+  throw RunError(
+      "fdtd plot needs Python 3 with the fdtd package and its libraries: apt install python3-h5py python3-matplotlib "
+      "python3-xarray python3-yaml, or pip install h5py matplotlib xarray pyyaml. FDTD_PYTHON names another "
+      "interpreter");
+}
+
+}  // namespace
+
+int plot_command(const std::vector<std::string>& arguments) {
+  const fs::path program = fs::read_symlink("/proc/self/exe");
+  setenv("FDTD_PROGRAM", program.c_str(), 1);
+  add_package_to_python_path(program.parent_path());
+
+  std::vector<std::string> words{find_python(program.parent_path()), "-m", "fdtd.plot"};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  execvp(words.front().c_str(), as_argv(words).data());
+  throw RunError(fmt::format("cannot start {}: {}", words.front(), std::generic_category().message(errno)));
+}
+
+}  // namespace fdtd
+// NOLINTEND(concurrency-mt-unsafe)

@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "app/commands.hpp"
+#include "app/console.hpp"
+#include "app/execute.hpp"
+#include "app/failure.hpp"
+#include "app/signals.hpp"
+#include "app/sweep_points.hpp"
+#include "io/config/config.hpp"
+#include "io/files/disk.hpp"
+#include "io/files/output_folder.hpp"
+#include "io/hdf5/results.hpp"
+#include "io/report/format.hpp"
+#include "io/report/progress.hpp"
+#include "solver/core/errors.hpp"
+
+namespace fdtd {
+namespace {
+
+constexpr std::string_view point_prefix = "point_";
+
+/// Whether the job's folder holds its finished run. Throws InputError if it holds another problem's.
+bool is_finished(const Job& job) {
+  const std::filesystem::path file = job.output.directory / file_names::results;
+  if (!std::filesystem::exists(file)) return false;
+  const ResultsStatus results = read_results_status(file);
+  if (const auto changes = identity_differences(results.identity, job.identity); !changes.empty()) {
+    throw InputError(
+        fmt::format("its folder holds a different problem: {}. Add --overwrite to start the sweep afresh, "
+                    "or --out DIR to write elsewhere",
+                    changes.front()));
+  }
+  // Where a run ends by decay, only the config can tell whether the same end was asked for.
+  return results.complete &&
+         (job.problem.until_decayed ? results.config == job.resolved_config : results.steps == job.problem.steps);
+}
+
+void clear_points(const std::filesystem::path& sweep) {
+  for (const auto& entry : std::filesystem::directory_iterator(sweep)) {
+    if (!entry.path().filename().string().starts_with(point_prefix) || !entry.is_directory()) continue;
+    const OutputFolder point(entry.path());
+    if (!point.has(file_names::lock)) continue;  // fdtd never wrote there
+    point.clear();
+    std::error_code has_other_files;
+    std::filesystem::remove(point.path() / file_names::lock);
+    std::filesystem::remove(point.path(), has_other_files);
+  }
+}
+
+class Sweep {
+ public:
+  explicit Sweep(const SweepOptions& options)
+      : options_(options.run),
+        points_(options.vary, options.together),
+        folder_(find_directory()),
+        outcomes_(points_.size()),
+        bar_("point", 0, static_cast<std::int64_t>(points_.size())) {}
+
+  int run() {
+    prepare_folder();
+    Ration tables(0);
+    for (std::size_t point = 0; point < points_.size() && interrupted_status() == 0; ++point) {
+      if (tables.is_due()) tables.spend([&] { write_table(); });
+      if (!options_.quiet) bar_.show(static_cast<std::int64_t>(point));
+      try_point(point);
+    }
+    const DeferredInterrupts deferred;
+    bar_.erase();
+    write_table();
+
+    const auto count = [&](std::string_view status) { return std::ranges::count(outcomes_, status, &Outcome::status); };
+    print_result(
+        table_text({{"points", fmt::format("{} done ({} of them skipped, as already finished), {} failed, {} pending",
+                                           count("done"), skipped_, count("failed"), count("pending"))},
+                    {"results", folder_.path().string()}}));
+    if (interrupted_status() != 0) return interrupted_status();
+    return count("failed") > 0 ? 1 : 0;
+  }
+
+ private:
+  struct Outcome {
+    std::string_view status = "pending";
+    std::string seconds;
+    std::string message;
+  };
+
+  static std::string name_of_point(std::size_t point) { return fmt::format("{}{:03}", point_prefix, point); }
+
+  Job read_point(std::size_t point, const std::string& out) const {
+    ConfigFlags flags = options_.flags;
+    flags.out = out;
+    std::vector<std::string> overrides = flags.overrides();
+    for (std::string& change : points_.overrides(point)) overrides.push_back(std::move(change));
+    return read_config(options_.config, overrides);
+  }
+
+  // From the first point that is valid. If none is, the fault lies with the command.
+  std::filesystem::path find_directory() const {
+    std::string first_fault;
+    for (std::size_t point = 0; point < points_.size(); ++point) {
+      try {
+        const Job job = read_point(point, options_.flags.out);
+        choose_kernel_for(job);
+        return job.output.directory;
+      } catch (const InputError& error) {
+        if (point == 0) first_fault = error.what();
+      }
+    }
+    throw InputError(first_fault);
+  }
+
+  void prepare_folder() {
+    if (!options_.overwrite && folder_.has(file_names::results)) {
+      throw InputError(
+          fmt::format("{} holds the results of a single run. Add --overwrite to replace them, or --out DIR "
+                      "to write elsewhere",
+                      folder_.path().string()));
+    }
+    folder_.claim();
+    if (!options_.overwrite) return;
+    folder_.clear();
+    clear_points(folder_.path());
+  }
+
+  void try_point(std::size_t point) {
+    Outcome& outcome = outcomes_[point];
+    try {
+      const Stopwatch clock;
+      const Job job = read_point(point, (folder_.path() / name_of_point(point)).string());
+      if (is_finished(job)) {
+        outcome.status = "done";
+        ++skipped_;
+        return;
+      }
+      warn_once(point, job.warnings);
+      const bool has_checkpoint = std::filesystem::exists(job.output.directory / file_names::checkpoint);
+      const Report report = execute(job, has_checkpoint ? IfPresent::resume : IfPresent::overwrite, false, clock);
+      warn_once(point, report.summary.warnings);
+      if (report.summary.ending != Ending::interrupted) outcome = {"done", fmt::format("{:.4g}", report.total_seconds)};
+    } catch (const std::exception& error) {
+      outcome = {.status = "failed", .message = explain(error)};
+      bar_.erase();
+      log_error(
+          fmt::format("{} ({}): {}", name_of_point(point), fmt::join(points_.overrides(point), ", "), outcome.message));
+    }
+  }
+
+  void warn_once(std::size_t point, const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+      if (!warned_.insert(warning).second) continue;
+      bar_.erase();
+      log_warning(fmt::format("{}: {}", name_of_point(point), warning));
+    }
+  }
+
+  void write_table() const {
+    const auto line = [](const std::string& folder, std::vector<std::string> fields, const Outcome& outcome) {
+      fields.insert(fields.begin(), folder);
+      fields.insert(fields.end(), {std::string(outcome.status), outcome.seconds, outcome.message});
+      return csv_line(fields);
+    };
+    std::string text = line("folder", points_.keys(), {"status", "seconds", "message"});
+    for (std::size_t point = 0; point < points_.size(); ++point) {
+      text += line(name_of_point(point), points_.values(point), outcomes_[point]);
+    }
+    write_text(folder_.path() / file_names::sweep, text);
+  }
+
+  const RunOptions& options_;
+  SweepPoints points_;
+  OutputFolder folder_;
+  std::vector<Outcome> outcomes_;
+  std::size_t skipped_ = 0;
+  std::set<std::string> warned_;
+  ProgressBar bar_;
+};
+
+}  // namespace
+
+int sweep_command(const SweepOptions& options) {
+  set_quiet(true);  // each point's report.json names its kernel
+  return Sweep(options).run();
+}
+
+}  // namespace fdtd
