@@ -96,4 +96,16 @@ std::vector<UsedMaterial> used_materials(const Problem& problem) {
   return used;
 }
 
+std::span<const double> frequencies_of(const Monitor& monitor) {
+  return std::visit(
+      [](const auto& form) -> std::span<const double> {
+        if constexpr (requires { form.frequencies; }) {
+          return form.frequencies;
+        } else {
+          return {};
+        }
+      },
+      monitor.form);
+}
+
 }  // namespace fdtd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "solver/model/problem.hpp"
@@ -20,5 +21,8 @@ std::vector<UsedMaterial> used_materials(const Problem& problem);
 /// Whether some sample can see the shape. One that only touches a wall from outside fills no part of a cell, but
 /// without smoothing it holds the samples on that wall.
 bool reaches_grid(const Problem& problem, const Shape& shape);
+
+/// The frequencies at which a monitor takes spectra; none for a probe, energy or resonance monitor.
+std::span<const double> frequencies_of(const Monitor& monitor);
 
 }  // namespace fdtd

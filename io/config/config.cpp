@@ -1,0 +1,128 @@
+#include "io/config/config.hpp"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "io/config/limits.hpp"
+#include "io/config/read/context.hpp"
+#include "io/config/text/encoding.hpp"
+#include "io/config/text/words.hpp"
+#include "solver/model/checks.hpp"
+
+namespace fdtd {
+namespace config {
+namespace {
+
+YamlEntry parse_document(const std::string& bytes, const std::string& file) {
+  YamlEntry root;
+  try {
+    root = parse_yaml(decode_text(bytes));
+  } catch (const YamlError& error) {
+    throw InputError(fmt::format("{}:{}: {}", file, error.line(), error.what()));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file, error.what()));
+  }
+  if (root.node->kind != YamlNode::Kind::mapping) {
+    throw InputError(fmt::format(
+        "{}:{}: {}; it needs the keys model, grid and time, and fdtd init writes an example", file, root.line,
+        root.node->kind == YamlNode::Kind::null ? "the config is empty" : "this is not a config"));
+  }
+  return root;
+}
+
+void apply_overrides(YamlEntry& root, const std::vector<std::string>& overrides, Diagnostics& diagnostics) {
+  for (int k = 0; k < std::ssize(overrides); ++k) {
+    try {
+      apply_override(root, overrides[k], k + 1);
+    } catch (const InputError& error) {
+      diagnostics.error(fmt::format("--set {}: {}", excerpt(overrides[k]), error.what()));
+    }
+  }
+}
+
+void read_sections(const Value& config, Context& context) {
+  config.open("config");
+  if (config["version"].integer(1, limits::steps) != 1) {
+    config["version"].reject("this fdtd reads version 1 only; use a newer fdtd");
+  }
+  for (const auto read : {read_grid, read_boundaries, read_materials, read_geometry, read_time, read_initial_fields,
+                          read_sources, read_monitors, read_output, read_run}) {
+    read(config, context);
+  }
+  if (context.knows_model) config.reject_unread();
+}
+
+// A faulty part holds stand-ins, so findings about it would mislead.
+void report_findings(const std::vector<Finding>& findings, Setting& root, Diagnostics& diagnostics) {
+  std::vector<std::pair<Setting*, const Finding*>> valid;
+  for (const Finding& finding : findings) {
+    const std::size_t item_end = finding.key.find('.', finding.key.find('.') + 1);
+    const bool is_sound = !root.descendant(std::string_view(finding.key).substr(0, item_end)).is_faulty &&
+                          (finding.relies_on.empty() || !root.descendant(finding.relies_on).is_faulty);
+    if (is_sound) valid.emplace_back(&root.descendant(finding.key), &finding);
+  }
+  for (const auto& [where, finding] : valid) {
+    if (finding->is_error) {
+      diagnostics.error(*where, finding->message);
+    } else {
+      diagnostics.warning(*where, finding->message);
+    }
+  }
+}
+
+// All but the run's length, the processor, the output folder and the intervals of checkpoints and timings.
+std::string identity_of(Setting& root, const Problem& problem) {
+  std::string identity = fmt::format("time.dt: {}\n", exact_text(problem.dt));
+  for (const std::string_view path : {"model", "grid", "boundaries", "materials", "background", "geometry", "smoothing",
+                                      "initial", "sources", "monitors", "output.snapshots", "run.precision"}) {
+    identity += identity_lines(root.descendant(path));
+  }
+  return identity;
+}
+
+std::filesystem::path default_directory(const std::filesystem::path& file) {
+  const std::string stem = file.stem().string();
+  const bool is_name = stem.find_first_not_of('.') != std::string::npos;
+  return std::filesystem::path("out") / (is_name ? stem : "run");
+}
+
+}  // namespace
+}  // namespace config
+
+Job parse_config(const std::string& text, const std::filesystem::path& file,
+                 const std::vector<std::string>& overrides) {
+  using namespace config;
+  Diagnostics diagnostics(file.string());
+  YamlEntry document = parse_document(text, file.string());
+  apply_overrides(document, overrides, diagnostics);
+
+  Setting root{.given = &document};
+  const Value whole(root, diagnostics);
+  Context context{file.parent_path()};
+  Job& job = context.job;
+  job.output.directory = default_directory(file);
+  read_sections(whole, context);
+
+  if (context.knows_model && whole["grid"].is_sound()) {
+    report_findings(fit_to_grid(job), root, diagnostics);
+    report_findings(find_conflicts(job.problem), root, diagnostics);
+  }
+  diagnostics.throw_errors();
+  report_findings(find_warnings(job.problem), root, diagnostics);
+
+  job.resolved_config = resolved_yaml(root);
+  job.identity = identity_of(root, job.problem);
+  job.warnings = diagnostics.warnings();
+  return std::move(job);
+}
+
+Job read_config(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  return parse_config(config::read_bytes(file, limits::config_bytes), file, overrides);
+}
+
+std::string text_override(const std::string& key, const std::string& text) {
+  return key + '=' + config::yaml_string(text);
+}
+
+}  // namespace fdtd

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/config/setting.hpp"
+
+namespace fdtd::config {
+
+/// Collects a config's errors and warnings, each as "ring.yaml:12: time.courant = 1.2: cause; remedy".
+class Diagnostics {
+ public:
+  explicit Diagnostics(std::string file) : file_(std::move(file)) {}
+
+  /// Also marks the setting and all above it as faulty.
+  void error(Setting& where, std::string_view message);
+  void warning(const Setting& where, std::string_view message);
+  /// For what has no setting, such as an override that cannot be applied.
+  void error(std::string message);
+
+  /// Whether further errors are only counted, so that their wording deserves no work.
+  bool is_full() const { return errors_.count >= most_listed; }
+
+  /// Throws an InputError that lists the errors by line, if there are any.
+  void throw_errors() const;
+  std::vector<std::string> warnings() const;
+
+ private:
+  static constexpr std::size_t most_listed = 100;
+
+  struct Message {
+    int line = 0;
+    std::string text;
+  };
+  struct Messages {
+    std::vector<Message> listed;
+    std::size_t count = 0;
+  };
+
+  void add(Messages& messages, const Setting& where, std::string_view message) const;
+  static std::vector<std::string> by_line(Messages messages);
+
+  std::string file_;
+  Messages errors_;
+  Messages warnings_;
+};
+
+}  // namespace fdtd::config

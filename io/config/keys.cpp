@@ -1,0 +1,249 @@
+#include "io/config/keys.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+namespace fdtd::config::keys {
+namespace {
+
+// clang-format off
+constexpr Key center_key{"center", "vector", "The middle of the region; goes with size"};
+constexpr Key size_key{"size", "vector", "The region's extent along each axis; .inf spans the grid", "0"};
+constexpr Key min_key{"min", "vector", "The lower corner; goes with max, in place of center and size"};
+constexpr Key max_key{"max", "vector", "The upper corner"};
+constexpr Key point_key{"center", "vector", "The position", required};
+constexpr Key radius_key{"radius", "quantity", "The radius", required};
+constexpr Key material_key{"material", "text", "A name from materials, or vacuum or pec", required};
+constexpr Key waveform_key{"waveform", "waveform", "The source's course in time, s(t)", required};
+constexpr Key wavelength_key{"wavelength", "quantity", "The wavelength in vacuum, in place of frequency"};
+constexpr Key name_key{"name", "text", "Its group under /monitors in results.h5", required};
+constexpr Key components_key{"components", "[component]", "The field components; by default all of the model's"};
+constexpr Key frequencies_key{"frequencies", "points", "A list of frequencies, or {min, max, count}"};
+constexpr Key wavelengths_key{"wavelengths", "points", "Wavelengths in vacuum, in place of frequencies"};
+
+Mapping config_mapping() {
+  return {"config", {
+      {"version", "count", "The version of the config format", "1"},
+      {"model", "model", "The equations: wave1d (u), tmz (Ez Hx Hy), tez (Hz Ex Ey) or maxwell3d", required},
+      {"grid", "grid", "The cells: two of cells, size and spacing", required},
+      {"time", "time", "The length of the run (steps or duration) and its time step", required},
+      {"boundaries", "boundaries", "The walls; by default pec (wave1d: fixed)"},
+      {"materials", "materials", "Materials by name; vacuum and pec are built in"},
+      {"background", "text", "The material wherever no shape is", "vacuum"},
+      {"geometry", "[shape]", "Shapes; a later one covers an earlier one"},
+      {"smoothing", "flag", "Whether interfaces are averaged over each cell", "true"},
+      {"initial", "[initial]", "Fields at t = 0, at rest"},
+      {"sources", "[source]", "Currents, plane waves and waveguide modes"},
+      {"monitors", "[monitor]", "What the run records"},
+      {"output", "output", "Where results go, and which snapshots and checkpoints are written"},
+      {"run", "run", "What computes the run"}}};
+}
+
+std::vector<Mapping> all_mappings() {
+  return {
+      config_mapping(),
+      {"grid", {
+          {"cells", "counts", "The number of cells along each axis"},
+          {"size", "vector", "The length of each axis"},
+          {"spacing", "vector", "The edge of a cell along each axis"},
+          {"origin", "vector", "The lower corner", "0"}}},
+      {"time", {
+          {"steps", "count", "The number of time steps"},
+          {"duration", "quantity", "The time to simulate, rounded up to whole steps, in place of steps"},
+          {"courant", "number", "The time step as a fraction of the stability limit", "0.99"},
+          {"dt", "quantity", "The time step, in place of courant"},
+          {"until_decayed", "number", "Stop once the sources are over and energy is below this share of its peak"}}},
+      {"boundaries", {
+          {"all", "wall", "Every face"},
+          {"x", "wall", "Both x faces; beats all"},
+          {"y", "wall", "Both y faces (2D and 3D); beats all"},
+          {"z", "wall", "Both z faces (3D only); beats all"},
+          {"x_min", "wall", "The lower x face; beats x"},
+          {"x_max", "wall", "The upper x face; beats x"},
+          {"y_min", "wall", "The lower y face (2D and 3D); beats y"},
+          {"y_max", "wall", "The upper y face (2D and 3D); beats y"},
+          {"z_min", "wall", "The lower z face (3D only); beats z"},
+          {"z_max", "wall", "The upper z face (3D only); beats z"}}},
+      {"wall_details", {
+          {"type", "wall_type", "pec, pmc, periodic or cpml; wave1d: fixed, free, periodic or absorbing", required},
+          {"cells", "count", "The thickness of the layer, which lies inside the grid (cpml only)", "10"}}},
+      {"material", {
+          {"epsilon", "number", "The relative permittivity at infinite frequency (wave1d takes speed)", "1"},
+          {"index", "number", "The refractive index, in place of epsilon (wave1d takes speed)"},
+          {"mu", "number", "The relative permeability (not in wave1d)", "1"},
+          {"conductivity", "quantity", "The conductivity in S/m (not in wave1d)", "0"},
+          {"poles", "[pole]", "Dispersion: each pole adds to epsilon (not in wave1d)"},
+          {"speed", "quantity", "The speed of waves (wave1d only; other models take epsilon or index)"}}},
+      {"initial", {
+          {"component", "component", "The field component", required},
+          {"shape", "initial_shape", "gaussian is exp(-r^2 / width^2); or give a file"},
+          {"center", "vector", "The position of the peak (gaussian only)"},
+          {"width", "quantity", "The distance at which the field is 1/e of its peak (gaussian only)"},
+          {"file", "text", "An HDF5 file, in place of shape"},
+          {"dataset", "text", "The dataset, shaped like a snapshot; by default the component's name (file only)"},
+          {"amplitude", "quantity", "A factor on the field", "1"}}},
+      {"range", {
+          {"min", "quantity", "The first value", required},
+          {"max", "quantity", "The last value", required},
+          {"count", "count", "The number of evenly spaced values", required}}},
+      {"region", {center_key, size_key, min_key, max_key}},
+      {"output", {
+          {"directory", "text", "The output folder, from the working directory; by default out/<the config's stem>"},
+          {"snapshots", "snapshots", "Fields at step 0, at intervals and at the last step"},
+          {"checkpoint", "checkpoint", "Saves the state, so that --resume can continue or extend the run"},
+          {"timings", "timings", "The rows of timings.csv"}}},
+      {"snapshots", {
+          {"every", "count", "The steps between two snapshots", required},
+          components_key,
+          {"formats", "[format]", "hdf5, vtk or, by default, both"},
+          {"region", "region", "The part of the grid to save; an axis of size 0 makes a slice"},
+          {"stride", "counts", "Save every n-th sample along each axis", "1"},
+          {"compression", "level", "The zlib level, from 0 (none) to 9; true is 1", "0"},
+          {"vtk_encoding", "vtk_encoding", "appended is fastest; inline opens in every ParaView build", "appended"}}},
+      {"checkpoint", {{"every", "quantity", "Wall time with its unit, or a whole number of steps", "10 min"}}},
+      {"timings", {{"every", "count", "The steps in a timed batch; by default so many that timing costs nothing"}}},
+      {"run", {
+          {"backend", "backend", "The processor; auto takes the fastest one present", "auto"},
+          {"kernel", "kernel", "The stepping code; all give the same bits", "auto"},
+          {"precision", "precision", "The floating-point type of the fields", "float32"},
+          {"threads", "threads", "The number of CPU threads; auto is one for each core", "auto"},
+          {"speedup", "flag", "Whether to time the other kernels on this problem too", "false"}}}};
+}
+
+Family pole_family() {
+  constexpr Key delta_epsilon{"delta_epsilon", "number", "What the pole adds to the static permittivity", required};
+  constexpr Key damping{"damping", "quantity", "The damping g, in Hz", "0"};
+  return {"pole", "type", {
+      {"debye", {delta_epsilon, {"tau", "quantity", "The relaxation time", required}}},
+      {"lorentz", {delta_epsilon, {"frequency", "quantity", "The resonance f0, in Hz", required}, damping}},
+      {"drude", {{"frequency", "quantity", "The plasma frequency fp, in Hz", required}, damping}}}};
+}
+
+Family shape_family() {
+  return {"shape", "shape", {
+      {"box", {center_key, {"size", "vector", "The edges; .inf spans the grid"}, min_key, max_key, material_key}},
+      {"circle", {point_key, radius_key, material_key}},
+      {"sphere", {point_key, radius_key, material_key}},
+      {"cylinder", {
+          point_key, radius_key,
+          {"height", "quantity", "The length along the axis; may be .inf", required},
+          {"axis", "axis", "The axis: x, y or z", "z"},
+          material_key}},
+      {"polygon", {
+          {"vertices", "[pair]", "The corners, each [x, y]", required},
+          {"z", "pair", "[low, high], the extent of the extrusion (3D only)"},
+          material_key}},
+      {"mesh", {
+          {"file", "text", "An STL file of a closed surface, ASCII or binary", required},
+          {"scale", "vector", "The length of the file's unit, such as 1 mm", "1"},
+          {"translate", "vector", "A shift, applied after scale", "0"},
+          material_key}},
+      {"map", {
+          {"file", "text", "An HDF5 file", required},
+          {"dataset", "text", "Relative permittivities, [y, x] or [z, y, x], as equal pixels", "/epsilon"},
+          {"center", "vector", "The middle of the map; by default the map fills the grid"},
+          {"size", "vector", "The map's extent along each axis"},
+          min_key, max_key,
+          {"material", "text", "The material that gives mu, conductivity and poles", "vacuum"}}}}};
+}
+
+Family waveform_family() {
+  constexpr Key phase{"phase", "quantity", "The phase, such as 90 deg; a bare number is in radians", "0"};
+  return {"waveform", "type", {
+      {"gaussian", {
+          {"frequency", "quantity", "The carrier frequency", "0"}, wavelength_key,
+          {"width", "quantity", "The time from the envelope's peak to 1/e of it", required},
+          {"delay", "quantity", "The time of the peak, by default 5 widths; the pulse ends at twice this"},
+          phase}},
+      {"ricker", {
+          {"frequency", "quantity", "The frequency of the spectrum's peak"}, wavelength_key,
+          {"delay", "quantity", "The time of the peak, by default sqrt(2) / frequency; the pulse ends at twice this"}}},
+      {"sine", {
+          {"frequency", "quantity", "The frequency"}, wavelength_key, phase,
+          {"ramp", "quantity", "The time over which it is eased in, by default 3 periods"}}},
+      {"samples", {{"file", "text", "A CSV file with a time and a value in each row", required}}}}};
+}
+
+Family source_family() {
+  return {"source", "type", {
+      {"current", {
+          {"component", "component", "J for an E component, M for an H component, a force for u", required},
+          center_key, size_key, min_key, max_key,
+          {"amplitude", "quantity", "The current density; each axis of size 0 is a Dirac delta", "1"},
+          waveform_key}},
+      {"plane_wave", {
+          center_key, {"size", "vector", "The edges of the box that holds the total field"}, min_key, max_key,
+          {"direction", "direction", "The direction of travel, of any length", required},
+          {"polarization", "direction", "The direction of E, across the direction of travel (3D only)"},
+          {"amplitude", "quantity", "The electric field, in V/m", "1"},
+          waveform_key}},
+      {"mode", {
+          center_key, size_key, min_key, max_key,
+          {"direction", "direction", "The direction of travel, such as [-1, 0]; by default the positive axis"},
+          {"mode", "index", "The guided mode; 0 is the fundamental one", "0"},
+          {"frequency", "quantity", "The frequency at which the profile is solved; by default the waveform's"},
+          wavelength_key,
+          {"amplitude", "number", "A factor on the mode", "1"},
+          waveform_key}}}};
+}
+
+Family monitor_family() {
+  return {"monitor", "type", {
+      {"probe", {name_key, point_key, components_key}},
+      {"energy", {name_key, {"every", "count", "The steps between two values", "1"}}},
+      {"flux", {
+          name_key, center_key, size_key, min_key, max_key, frequencies_key, wavelengths_key,
+          {"subtract", "text", "The output folder of a run whose fields at this monitor are subtracted first"}}},
+      {"dft", {name_key, center_key, size_key, min_key, max_key, components_key, frequencies_key, wavelengths_key}},
+      {"far_field", {
+          name_key, center_key, size_key, min_key, max_key, frequencies_key, wavelengths_key,
+          {"angles", "points", "Angles from +x toward +y: a list, or {min, max, count} (2D only; 3D takes theta and phi)"},
+          {"theta", "points", "Angles from +z: a list, or {min, max, count} (3D only; 2D takes angles)"},
+          {"phi", "points", "Angles from +x toward +y: a list, or {min, max, count} (3D only; 2D takes angles)"}}},
+      {"resonances", {
+          name_key, point_key,
+          {"component", "component", "The field component; by default the model's first"},
+          {"band", "pair", "[low, high], the frequencies to search", required}}},
+      {"mode", {
+          name_key, center_key, size_key, min_key, max_key, frequencies_key, wavelengths_key,
+          {"modes", "count", "The number of guided modes to measure", "1"}}}}};
+}
+
+// Where the solver has an enum for a choice, the words are in its order.
+std::vector<Choice> all_choices() {
+  return {
+      {"model", {"wave1d", "tmz", "tez", "maxwell3d"}},
+      {"component", {"Ex", "Ey", "Ez", "Hx", "Hy", "Hz", "u"}},
+      {"wall_type", {"pec", "pmc", "periodic", "cpml", "absorbing", "fixed", "free"}},
+      {"axis", {"x", "y", "z"}},
+      {"initial_shape", {"gaussian"}},
+      {"format", {"hdf5", "vtk"}},
+      {"vtk_encoding", {"appended", "inline"}},
+      {"backend", {"auto", "cpu", "cuda"}},
+      {"kernel", {"auto", "reference", "blocked", "global", "shared", "texture"}},
+      {"precision", {"float32", "float64"}}};
+}
+// clang-format on
+
+template <class Definition>
+const Definition& definition_named(const std::vector<Definition>& all, std::string_view name) {
+  const auto found = std::ranges::find(all, name, &Definition::name);
+  if (found == all.end()) throw std::logic_error("no config definition is named " + std::string(name));
+  return *found;
+}
+
+}  // namespace
+
+const Definitions& definitions() {
+  static const Definitions all{all_mappings(),
+                               {pole_family(), shape_family(), waveform_family(), source_family(), monitor_family()},
+                               all_choices()};
+  return all;
+}
+
+const Mapping& mapping(std::string_view name) { return definition_named(definitions().mappings, name); }
+const Family& family(std::string_view name) { return definition_named(definitions().families, name); }
+const Choice& choice(std::string_view name) { return definition_named(definitions().choices, name); }
+
+}  // namespace fdtd::config::keys

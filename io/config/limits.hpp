@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+/// Bounds on input, far above real use, so that a mistake is refused before it takes time or memory.
+/// docs/config.md lists them.
+namespace fdtd::limits {
+
+inline constexpr std::int64_t config_bytes = 32 << 20;
+inline constexpr std::int64_t values = 4'000'000;  // in a config, with its aliases expanded
+inline constexpr int nesting = 32;
+
+inline constexpr std::int64_t cells_per_axis = 1 << 30;
+inline constexpr std::int64_t cells = 10'000'000'000'000;
+inline constexpr std::int64_t steps = 1'000'000'000'000;
+inline constexpr std::int64_t shapes = 500'000;
+inline constexpr std::int64_t sources = 100'000;  // and as many initial fields
+inline constexpr std::int64_t monitors = 100'000;
+inline constexpr std::int64_t poles = 100;                     // of one material
+inline constexpr std::int64_t points = 100'000;                // in one list of frequencies or angles
+inline constexpr std::int64_t all_points = 4'000'000;          // in all such lists together
+inline constexpr std::int64_t far_field_values = 100'000'000;  // frequencies times directions of one monitor
+inline constexpr std::int64_t table_bytes = 64 << 20;          // of one waveform table
+inline constexpr std::int64_t table_rows = 10'000'000;         // over all sources
+inline constexpr std::int64_t triangles = 10'000'000;          // over all shapes
+inline constexpr std::int64_t threads = 4096;
+inline constexpr std::int64_t modes = 100;
+
+/// Between these, squares and products of SI quantities stay far from overflow.
+inline constexpr double largest = 1e30;
+inline constexpr double smallest = 1e-30;
+
+}  // namespace fdtd::limits

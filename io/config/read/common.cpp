@@ -1,0 +1,181 @@
+#include "io/config/read/common.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "io/config/limits.hpp"
+#include "io/config/text/words.hpp"
+
+namespace fdtd::config {
+namespace {
+
+bool has_entries(const Value& value, std::vector<Value>& entries, std::size_t count) {
+  if (!value.require() || value.rejects_decimal_comma(count)) return false;
+  entries = value.list(limits::values);
+  return entries.size() == count;
+}
+
+void reject_axis_count(const Value& value, const Context& context) {
+  constexpr std::array forms{"[x]", "[x, y]", "[x, y, z]"};
+  const std::string_view form = forms[context.dimensions() - 1];
+  if (!value.is_sound()) return;
+  if (!context.knows_model) return value.resolve_as("");
+  value.reject(fmt::format("{} is a {}D model, so this needs one value for each axis; write {}",
+                           name_of(context.model()), context.dimensions(), form));
+}
+
+std::vector<std::string_view> component_names(const std::vector<Component>& list) {
+  std::vector<std::string_view> names;
+  names.reserve(list.size());
+  for (const Component c : list) names.push_back(name_of(c));
+  return names;
+}
+
+}  // namespace
+
+Vec3 read_axes(const Value& value, const Context& context, Scalar scalar,
+               const std::function<double(const Value&)>& read) {
+  const auto axes = static_cast<std::size_t>(context.dimensions());
+  Vec3 result{};
+  std::fill_n(result.begin(), axes, 1);
+  if (!value.peek().empty()) {
+    std::fill_n(result.begin(), axes, read(value));
+    if (axes > 1 && scalar == Scalar::refused && result[0] != 0) reject_axis_count(value, context);
+    std::vector<std::string> texts(axes, exact_text(result[0]));
+    value.resolve_as(fmt::format("[{}]", fmt::join(texts, ", ")));
+  } else if (std::vector<Value> entries; has_entries(value, entries, axes)) {
+    std::ranges::transform(entries, result.begin(), read);
+  } else {
+    reject_axis_count(value, context);
+  }
+  return result;
+}
+
+Vec3 read_lengths(const Value& value, const Context& context, Allow allow, Scalar scalar) {
+  return read_axes(value, context, scalar, [&](const Value& entry) { return entry.number(dimension::length, allow); });
+}
+
+Index3 read_counts(const Value& value, const Context& context) {
+  const Vec3 counts = read_axes(value, context, Scalar::repeats, [](const Value& entry) {
+    return static_cast<double>(entry.integer(1, limits::cells_per_axis));
+  });
+  Index3 result{1, 1, 1};
+  for (int axis = 0; axis < context.dimensions(); ++axis) result[axis] = static_cast<int>(counts[axis]);
+  return result;
+}
+
+bool has_region(const Value& owner) {
+  return std::ranges::any_of(std::array{"min", "max", "center", "size"},
+                             [&](auto key) { return owner[key].is_given(); });
+}
+
+Region read_region(const Value& owner, const Context& context) {
+  Region region;
+  if (!owner["min"].is_given() && !owner["max"].is_given()) {
+    if (!has_region(owner)) {
+      owner.reject("its place is missing; add center and size, or min and max");
+      return region;
+    }
+    const Vec3 center = read_lengths(owner["center"], context);
+    const Vec3 size = read_lengths(owner["size"], context, Allow::non_negative_or_infinite, Scalar::repeats);
+    for (int axis = 0; axis < context.dimensions(); ++axis) {
+      region.min[axis] = center[axis] - size[axis] / 2;
+      region.max[axis] = center[axis] + size[axis] / 2;
+    }
+    return region;
+  }
+  for (const Value& other : {owner["center"], owner["size"]}) {
+    if (other.is_given()) other.reject("min and max already place it; give either those, or center and size");
+  }
+  region = {read_lengths(owner["min"], context, Allow::infinite), read_lengths(owner["max"], context, Allow::infinite)};
+  for (int axis = 0; axis < context.dimensions() && owner["min"].is_sound() && owner["max"].is_sound(); ++axis) {
+    if (region.min[axis] > region.max[axis]) {
+      owner["max"].reject(fmt::format("max is below min along {}; swap them", "xyz"[axis]));
+    } else if (region.min[axis] > limits::largest || region.max[axis] < -limits::largest) {
+      owner["max"].reject(
+          fmt::format("both faces lie at infinity along {}; min takes -.inf and max .inf", "xyz"[axis]));
+    }
+  }
+  return region;
+}
+
+int flat_axes(const Region& region, const Context& context) {
+  int count = 0;
+  for (int axis = 0; axis < context.dimensions(); ++axis) count += region.min[axis] == region.max[axis] ? 1 : 0;
+  return count;
+}
+
+std::array<double, 2> read_pair(const Value& value, Dimension dimension, Allow allow) {
+  if (std::vector<Value> entries; has_entries(value, entries, 2)) {
+    return {entries[0].number(dimension, allow), entries[1].number(dimension, allow)};
+  }
+  value.reject("this needs two values; write them as [first, second]");
+  return {1, 2};
+}
+
+std::array<double, 2> read_interval(const Value& value, Dimension dimension, Allow allow) {
+  const std::array<double, 2> ends = read_pair(value, dimension, allow);
+  if (value.is_sound() && ends[0] >= ends[1])
+    value.reject("the first value must be below the second; write [low, high]");
+  return ends;
+}
+
+double read_amplitude(const Value& value, std::optional<Dimension> dimension) {
+  if (!dimension) {
+    value.resolve_as("");
+    return 1;
+  }
+  const double amplitude = value.number(*dimension, Allow::any_finite);
+  if (amplitude == 0) value.warn("with an amplitude of 0 this has no effect");
+  return amplitude;
+}
+
+Component read_component(const Value& value, const Context& context) {
+  const std::vector<Component> own = components(context.model());
+  const std::optional<int> index = value.choice("component");
+  if (index && has_component(context.model(), static_cast<Component>(*index))) return static_cast<Component>(*index);
+  if (context.knows_model) {
+    value.reject(fmt::format("the model {} has no such component; use {}", name_of(context.model()),
+                             alternatives(component_names(own))));
+  }
+  return own.front();
+}
+
+std::vector<Component> read_components(const Value& value, const Context& context) {
+  std::vector<Component> chosen;
+  if (!value.is_given()) {
+    chosen = components(context.model());
+    value.resolve_as(fmt::format("[{}]", fmt::join(component_names(chosen), ", ")));
+    return chosen;
+  }
+  for (const Value& entry : value.list(limits::points)) {
+    const Component c = read_component(entry, context);
+    if (std::ranges::count(chosen, c) == 0) {
+      chosen.push_back(c);
+    } else if (value.is_sound() && context.knows_model) {
+      entry.reject("this component is listed twice; remove one");
+    }
+  }
+  if (chosen.empty()) value.reject("the list is empty; name a component, or remove the key to get all");
+  return chosen;
+}
+
+bool require_dimensions(const Value& value, const Context& context, int least, int most, std::string_view remedy) {
+  if (context.dimensions() >= least && context.dimensions() <= most) return true;
+  if (context.knows_model) {
+    value.reject(fmt::format("this does not exist in the {}D model {}; {}", context.dimensions(),
+                             name_of(context.model()), remedy));
+  }
+  value.resolve_as("");
+  return false;
+}
+
+bool count_toward(std::int64_t& total, std::int64_t more, std::int64_t limit, const Value& value,
+                  std::string_view what) {
+  total += more;
+  if (total > limit) value.reject(fmt::format("the config has too many {} in all: the limit is {}", what, limit));
+  return total <= limit;
+}
+
+}  // namespace fdtd::config

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <vector>
+
+#include "io/config/read/context.hpp"
+
+namespace fdtd::config {
+
+/// Whether one value may stand for all axes. In 1D, and for 0, it always may.
+enum class Scalar : std::uint8_t { refused, repeats };
+
+/// Reads one value for each axis of the model; the other axes get 0.
+Vec3 read_axes(const Value& value, const Context& context, Scalar scalar,
+               const std::function<double(const Value&)>& read);
+Vec3 read_lengths(const Value& value, const Context& context, Allow allow = Allow::finite,
+                  Scalar scalar = Scalar::refused);
+Index3 read_counts(const Value& value, const Context& context);
+
+/// From the keys `min` and `max` of an open mapping, or its `center` and `size`. Faces may lie at infinity.
+Region read_region(const Value& owner, const Context& context);
+bool has_region(const Value& owner);
+/// The number of the model's axes along which a region has no extent.
+int flat_axes(const Region& region, const Context& context);
+
+std::array<double, 2> read_pair(const Value& value, Dimension dimension, Allow allow);
+/// A pair that rises.
+std::array<double, 2> read_interval(const Value& value, Dimension dimension, Allow allow);
+
+/// Any finite value. Where a fault elsewhere hides the right unit, the value is passed over.
+double read_amplitude(const Value& value, std::optional<Dimension> dimension);
+
+Component read_component(const Value& value, const Context& context);
+/// All of the model's, if none are given.
+std::vector<Component> read_components(const Value& value, const Context& context);
+
+/// Rejects `value` unless the model has from `least` to `most` dimensions.
+bool require_dimensions(const Value& value, const Context& context, int least, int most, std::string_view remedy);
+
+/// Adds to a total that has a limit. Past it, rejects `value` and returns false.
+bool count_toward(std::int64_t& total, std::int64_t more, std::int64_t limit, const Value& value,
+                  std::string_view what);
+
+}  // namespace fdtd::config

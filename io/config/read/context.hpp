@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "io/config/value.hpp"
+#include "solver/model/job.hpp"
+
+namespace fdtd::config {
+
+/// What was read from a file, and a digest of it.
+template <class Content>
+struct Loaded {
+  Content content;
+  std::string digest;
+};
+
+/// What the readers of the sections share.
+struct Context {
+  std::filesystem::path folder;  // the config's
+  Job job{};
+  bool knows_model = true;  // if not, faults that depend on the model go unreported
+
+  std::vector<std::string_view> material_names{};  // by index
+  std::multimap<std::string, int> material_by_lowercase{};
+
+  std::map<std::string, Loaded<SampledWave>> tables{};
+  std::map<std::string, Loaded<std::vector<Triangle>>> meshes{};
+  std::map<std::string, Loaded<SampledArray>> arrays{};
+  std::int64_t points = 0;
+  std::int64_t table_rows = 0;
+  std::int64_t triangles = 0;
+
+  const Grid& grid() const { return job.problem.grid; }
+  Model model() const { return grid().model; }
+  int dimensions() const { return grid().dimensions(); }
+};
+
+// Each of these fills its part of `context.job`, from the whole config. They run in this order.
+void read_grid(const Value& config, Context& context);
+void read_boundaries(const Value& config, Context& context);
+void read_materials(const Value& config, Context& context);
+void read_geometry(const Value& config, Context& context);
+void read_time(const Value& config, Context& context);
+void read_initial_fields(const Value& config, Context& context);
+void read_sources(const Value& config, Context& context);
+void read_monitors(const Value& config, Context& context);
+void read_output(const Value& config, Context& context);
+void read_run(const Value& config, Context& context);
+
+/// The index of the material that `name` names.
+int read_material_name(const Value& name, const Context& context);
+
+}  // namespace fdtd::config

@@ -1,0 +1,134 @@
+#include "io/config/read/files.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "io/config/limits.hpp"
+#include "io/config/text/encoding.hpp"
+#include "io/config/text/table.hpp"
+#include "io/hdf5/read.hpp"
+#include "io/vtk/stl.hpp"
+
+namespace fdtd::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+// FNV-1a. Checkpoints store it, so it must never change.
+class Digest {
+ public:
+  template <class Range>
+  Digest& add(const Range& values) {
+    for (const std::byte byte : std::as_bytes(std::span(values))) {
+      hash_ = (hash_ ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3U;
+    }
+    return *this;
+  }
+  std::string text() const { return fmt::format("contents {:016x}", hash_); }
+
+ private:
+  std::uint64_t hash_ = 0xcbf29ce484222325U;
+};
+
+std::optional<fs::path> existing_path(const Value& value, const Context& context) {
+  const std::string written = value.text();
+  if (!value.is_sound()) return std::nullopt;
+  std::error_code error;
+  fs::path path = fs::canonical(context.folder / written, error);
+  if (!error) {
+    value.resolve_as(yaml_string(path.string()));
+    return path;
+  }
+  const std::string cause = fmt::format("cannot find {} ({})", (context.folder / written).string(), error.message());
+  if (const fs::path from_here = fs::canonical(written, error); !error) {
+    value.reject(fmt::format("{}; paths start at the config's folder, so write {}", cause, from_here.string()));
+  } else if (written.find('\\') != std::string::npos) {
+    value.reject(cause + "; separate folders with /");
+  } else {
+    value.reject(cause + "; paths start at the config's folder");
+  }
+  return std::nullopt;
+}
+
+template <class Content, class Load>
+const Content* load_once(const Value& file, const std::string& part, const Context& context,
+                         std::map<std::string, Loaded<Content>>& cache, const Load& load) {
+  const std::optional<fs::path> path = existing_path(file, context);
+  if (!path) return nullptr;
+  const std::string name = path->string() + '\n' + part;
+  try {
+    if (!cache.contains(name)) cache.emplace(name, load(*path));
+  } catch (const InputError& error) {
+    file.reject(error.what());
+    return nullptr;
+  }
+  file.identify_as(cache.at(name).digest);
+  return &cache.at(name).content;
+}
+
+Loaded<SampledArray> load_array(const fs::path& path, const std::string& name, int dimensions) {
+  Dataset dataset = read_dataset(path, name);
+  auto* values = std::get_if<std::vector<double>>(&dataset.values);
+  if (!values) throw InputError(fmt::format("the dataset {} is complex; store real values", name));
+  while (std::ssize(dataset.shape) > dimensions && dataset.shape.front() == 1)
+    dataset.shape.erase(dataset.shape.begin());
+  const auto too_long = [](std::size_t length) { return length > limits::cells_per_axis + 1; };
+  if (std::ssize(dataset.shape) != dimensions || values->empty() || std::ranges::any_of(dataset.shape, too_long)) {
+    throw InputError(fmt::format("the dataset {} has the shape [{}]; store a {}D array with x as its last axis", name,
+                                 fmt::join(dataset.shape, ", "), dimensions));
+  }
+  if (!std::ranges::all_of(*values, [](double value) { return std::isfinite(value); })) {
+    throw InputError(fmt::format("the dataset {} holds NaN or infinity; store finite values", name));
+  }
+  SampledArray array;
+  for (int axis = 0; axis < dimensions; ++axis)
+    array.shape[axis] = static_cast<int>(dataset.shape[dimensions - 1 - axis]);
+  const std::string digest = Digest().add(dataset.shape).add(*values).text();
+  array.values = std::make_shared<const std::vector<double>>(std::move(*values));
+  return {array, digest};
+}
+
+}  // namespace
+
+const SampledWave* read_table_file(const Value& file, Context& context) {
+  return load_once(file, "", context, context.tables, [](const fs::path& path) {
+    Loaded<SampledWave> table{parse_table(read_bytes(path, limits::table_bytes))};
+    table.digest = Digest().add(table.content.times).add(table.content.values).text();
+    return table;
+  });
+}
+
+const std::vector<Triangle>* read_mesh_file(const Value& file, Context& context) {
+  return load_once(file, "", context, context.meshes, [](const fs::path& path) {
+    Loaded<std::vector<Triangle>> mesh{read_stl(path)};
+    mesh.digest = Digest().add(mesh.content).text();
+    return mesh;
+  });
+}
+
+const SampledArray* read_array_file(const Value& file, const std::string& dataset, Context& context) {
+  return load_once(file, dataset, context, context.arrays,
+                   [&](const fs::path& path) { return load_array(path, dataset, context.dimensions()); });
+}
+
+std::vector<Dataset> read_monitor_results(const Value& folder, const std::string& monitor, const Context& context) {
+  const std::optional<fs::path> path = existing_path(folder, context);
+  if (!path) return {};
+  try {
+    std::error_code ignored;
+    std::vector<Dataset> datasets =
+        read_group(fs::is_directory(*path, ignored) ? *path / "results.h5" : *path, "/monitors/" + monitor);
+    Digest digest;
+    for (const Dataset& dataset : datasets) std::visit([&](const auto& values) { digest.add(values); }, dataset.values);
+    folder.identify_as(digest.text());
+    return datasets;
+  } catch (const InputError& error) {
+    folder.reject(error.what());
+    return {};
+  }
+}
+
+}  // namespace fdtd::config

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "io/config/read/context.hpp"
+
+// Readers of the files that a config names. Each resolves the path against the config's folder, makes the contents
+// part of the job's identity, reads a file only once, and returns nothing after a fault.
+namespace fdtd::config {
+
+const SampledWave* read_table_file(const Value& file, Context& context);
+const std::vector<Triangle>* read_mesh_file(const Value& file, Context& context);
+
+/// A real, finite HDF5 dataset with as many axes as the model.
+const SampledArray* read_array_file(const Value& file, const std::string& dataset, Context& context);
+
+/// All that a monitor stored in another run's output folder.
+std::vector<Dataset> read_monitor_results(const Value& folder, const std::string& monitor, const Context& context);
+
+}  // namespace fdtd::config

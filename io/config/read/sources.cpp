@@ -1,0 +1,154 @@
+#include <cmath>
+#include <numbers>
+
+#include "io/config/limits.hpp"
+#include "io/config/read/common.hpp"
+#include "io/config/read/files.hpp"
+#include "solver/core/overloaded.hpp"
+
+namespace fdtd::config {
+namespace {
+
+double read_frequency(const Value& owner, Allow allow) {
+  const Value value = owner.either("frequency", "wavelength");
+  if (value.key() == "frequency") return value.number(dimension::frequency, allow);
+  return speed_of_light / value.number(dimension::length, Allow::positive);
+}
+
+// A default that follows from other keys still appears in the resolved config, if it could be read back.
+double read_derived_time(const Value& value, Allow allow, double fallback) {
+  const double time = value.is_given() ? value.number(dimension::time, allow) : fallback;
+  if (time >= limits::smallest && time <= limits::largest) value.resolve_as(exact_text(time));
+  return time;
+}
+
+Waveform read_waveform(const Value& value, Context& context) {
+  const std::string_view type = value.open_member("waveform");
+  if (type == "gaussian") {
+    const double width = value["width"].number(dimension::time, Allow::positive);
+    return GaussianPulse{read_frequency(value, Allow::non_negative), width,
+                         read_derived_time(value["delay"], Allow::positive, 5 * width),
+                         value["phase"].number(dimension::angle)};
+  }
+  if (type == "ricker") {
+    const double frequency = read_frequency(value, Allow::positive);
+    return RickerPulse{frequency, read_derived_time(value["delay"], Allow::positive, std::numbers::sqrt2 / frequency)};
+  }
+  if (type == "sine") {
+    const double frequency = read_frequency(value, Allow::positive);
+    return SineWave{frequency, value["phase"].number(dimension::angle),
+                    read_derived_time(value["ramp"], Allow::non_negative, 3 / frequency)};
+  }
+  const SampledWave* table = type.empty() ? nullptr : read_table_file(value["file"], context);
+  const bool fits = table && count_toward(context.table_rows, std::ssize(table->times), limits::table_rows,
+                                          value["file"], "rows of waveform tables");
+  return fits ? *table : SampledWave{};
+}
+
+// A density, times a metre for each axis along which it is a Dirac delta.
+Dimension current_dimension(const CurrentSource& current, const Context& context) {
+  const int deltas = flat_axes(current.region, context);
+  if (is_electric(current.component)) return {.metre = deltas - 2, .ampere = 1};
+  if (is_magnetic(current.component)) return {.metre = deltas - 2, .volt = 1};
+  return {.metre = deltas + 1, .second = -2};
+}
+
+Vec3 read_direction(const Value& value, const Context& context) {
+  Vec3 vector = read_axes(value, context, Scalar::refused, [](const Value& v) { return v.number(dimension::none); });
+  const double length = std::hypot(vector[0], vector[1], vector[2]);
+  if (length == 0) {
+    value.reject("a vector of length 0 has no direction; make one entry non-zero");
+    return {1, 0, 0};
+  }
+  for (double& entry : vector) entry /= length;
+  return vector;
+}
+
+Vec3 read_polarization(const Value& value, const Vec3& direction, const Context& context, bool knows_direction) {
+  if (context.model() == Model::tmz) return {0, 0, 1};
+  if (context.model() == Model::tez) return {-direction[1], direction[0], 0};
+
+  Vec3 e = read_direction(value, context);
+  const double along = e[0] * direction[0] + e[1] * direction[1] + e[2] * direction[2];
+  constexpr double rounding = 1e-3;  // as in vectors typed with a few digits
+  if (std::abs(along) > rounding) {
+    if (knows_direction && value.is_sound()) {
+      value.reject("E cannot have a part along the direction of travel; make it perpendicular to direction");
+    }
+    return e;
+  }
+  for (int axis = 0; axis < 3; ++axis) e[axis] = (e[axis] - along * direction[axis]) / std::sqrt(1 - along * along);
+  return e;
+}
+
+PlaneWave read_plane_wave(const Value& value, const Context& context) {
+  PlaneWave wave{read_region(value, context)};
+  if (value.is_sound() && context.knows_model && flat_axes(wave.region, context) > 0) {
+    value.reject("the box of the total field is flat; give it a positive size along each axis");
+  }
+  wave.direction = read_direction(value["direction"], context);
+  wave.polarization = read_polarization(value["polarization"], wave.direction, context, value["direction"].is_sound());
+  return wave;
+}
+
+double carrier_frequency(const Waveform& waveform) {
+  return std::visit(Overloaded{[](const SampledWave&) { return 0.0; }, [](const auto& w) { return w.frequency; }},
+                    waveform);
+}
+
+ModeSource read_mode_source(const Value& value, const Waveform& waveform, const Context& context) {
+  ModeSource source{read_region(value, context)};
+  if (value.is_sound() && context.knows_model && flat_axes(source.region, context) != 1) {
+    value.reject("a mode source is a line across the waveguide; give it the size 0 along exactly one axis");
+  }
+  if (const Value given = value["direction"]; given.is_given()) {
+    const int axis = source.region.min[0] == source.region.max[0] ? 0 : 1;
+    const Vec3 direction = read_direction(given, context);
+    if (value.is_sound() && direction[1 - axis] != 0) {
+      given.reject(axis == 0 ? "a mode travels across its line; use [1, 0] or [-1, 0]"
+                             : "a mode travels across its line; use [0, 1] or [0, -1]");
+    }
+    source.direction = direction[axis] < 0 ? -1 : 1;
+  }
+  source.mode = static_cast<int>(value["mode"].integer(0, limits::modes - 1));
+  source.frequency = carrier_frequency(waveform);
+  const bool needs_frequency = source.frequency == 0 && value["waveform"].is_sound();
+  if (needs_frequency || value["frequency"].is_given() || value["wavelength"].is_given()) {
+    source.frequency = read_frequency(value, Allow::positive);
+  }
+  return source;
+}
+
+Source read_source(const Value& value, Context& context) {
+  const std::string_view type = value.open_member("source");
+  Source source{.waveform = SampledWave{}};
+  if (type.empty()) return source;
+  if (type != "current" &&
+      !require_dimensions(value["type"], context, 2, type == "mode" ? 2 : 3, "use a source of type current")) {
+    value.resolve_as("");
+    return source;
+  }
+  std::optional<Dimension> unit = dimension::none;
+  if (type == "current") {
+    const CurrentSource current{read_component(value["component"], context), read_region(value, context)};
+    source.form = current;
+    unit = value.is_sound() && context.knows_model ? std::optional(current_dimension(current, context)) : std::nullopt;
+  } else if (type == "plane_wave") {
+    source.form = read_plane_wave(value, context);
+    unit = Dimension{.metre = -1, .volt = 1};
+  }
+  source.waveform = read_waveform(value["waveform"], context);
+  if (type == "mode") source.form = read_mode_source(value, source.waveform, context);
+  source.amplitude = read_amplitude(value["amplitude"], unit);
+  return source;
+}
+
+}  // namespace
+
+void read_sources(const Value& config, Context& context) {
+  for (const Value& value : config["sources"].list(limits::sources)) {
+    context.job.problem.sources.push_back(read_source(value, context));
+  }
+}
+
+}  // namespace fdtd::config

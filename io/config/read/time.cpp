@@ -1,0 +1,87 @@
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "io/config/limits.hpp"
+#include "io/config/read/common.hpp"
+#include "solver/model/findings.hpp"
+#include "solver/model/stability.hpp"
+
+namespace fdtd::config {
+namespace {
+
+std::string limit_cause(const StabilityLimit& limit) {
+  if (limit.material.empty()) return "the spacing and the speed of light";
+  return (limit.dt < limit.dt_without_poles ? "the poles of " : "the spacing and the speed in ") + limit.material;
+}
+
+// Rounded down, so that a user who copies it is within the limit.
+double four_digits_below(double value) {
+  const double unit = std::pow(10.0, std::floor(std::log10(value)) - 3);
+  return std::floor(value / unit * (1 + 1e-13)) * unit;
+}
+
+double read_time_step(const Value& section, const std::optional<StabilityLimit>& limit) {
+  const Value value = section.either("courant", "dt");
+  if (value.key() == "courant") {
+    const double courant = value.number(dimension::none, Allow::positive);
+    if (courant > 1) value.reject("the run would be unstable; use at most 1 (the default is 0.99)");
+    return limit ? courant * limit->dt : 0;
+  }
+  const double dt = value.number(dimension::time, Allow::positive);
+  if (limit && dt > limit->dt * (1 + 1e-12)) {
+    value.reject(fmt::format(
+        "the run would be unstable, as this passes the stability limit set by {}; use at most {}, or remove dt",
+        limit_cause(*limit), with_unit(four_digits_below(limit->dt), "s")));
+  }
+  return dt;
+}
+
+Step read_steps(const Value& section, double dt) {
+  const Value value = section.either("steps", "duration");
+  if (!value.is_given()) {
+    if (section.is_sound()) section.reject("the run's length is missing; add steps or duration");
+    return 1;
+  }
+  if (value.key() == "steps") return value.integer(1, limits::steps);
+
+  const double duration = value.number(dimension::time, Allow::positive);
+  if (dt == 0 || !section.is_sound()) return 1;
+  const double steps = steps_lasting(duration, dt);
+  if (steps > limits::steps) {
+    value.reject(fmt::format("that is {:.3g} steps of {}: the limit is {:g}; check the unit", steps, with_unit(dt, "s"),
+                             static_cast<double>(limits::steps)));
+    return 1;
+  }
+  value.resolve_as("");
+  section["steps"].resolve_as(exact_text(steps));
+  return static_cast<Step>(steps);
+}
+
+}  // namespace
+
+void read_time(const Value& config, Context& context) {
+  Problem& problem = context.job.problem;
+  const Value section = config["time"];
+  section.open("time");
+
+  std::optional<StabilityLimit> limit;
+  const bool knows_media = config["materials"].is_sound() && config["background"].is_sound() &&
+                           (config["geometry"].is_sound() || context.model() != Model::wave1d);
+  if (context.knows_model && config["grid"].is_sound() && knows_media) limit = stability_limit(problem);
+
+  problem.dt = read_time_step(section, limit);
+  problem.steps = read_steps(section, problem.dt);
+  if (limit && limit->dt < limit->dt_without_poles) {
+    section.warn(fmt::format("{} lower the stability limit from {} to {}; the time step is {}", limit_cause(*limit),
+                             with_unit(limit->dt_without_poles, "s"), with_unit(limit->dt, "s"),
+                             with_unit(problem.dt, "s")));
+  }
+  if (const Value share = section["until_decayed"]; share.is_given()) {
+    problem.until_decayed = share.number(dimension::none, Allow::positive);
+    if (problem.until_decayed >= 1)
+      share.reject("this is a share of the peak energy; use a value below 1, such as 1e-8");
+  }
+}
+
+}  // namespace fdtd::config

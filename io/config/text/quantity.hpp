@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace fdtd::config {
+
+/// The powers of the base units in a quantity.
+struct Dimension {
+  int metre = 0;
+  int second = 0;
+  int ampere = 0;
+  int volt = 0;
+  int radian = 0;
+  bool operator==(const Dimension&) const = default;
+};
+
+namespace dimension {
+inline constexpr Dimension none{};
+inline constexpr Dimension length{.metre = 1};
+inline constexpr Dimension time{.second = 1};
+inline constexpr Dimension frequency{.second = -1};
+inline constexpr Dimension speed{.metre = 1, .second = -1};
+inline constexpr Dimension conductivity{.metre = -1, .ampere = 1, .volt = -1};
+inline constexpr Dimension angle{.radian = 1};
+}  // namespace dimension
+
+/// The SI value of a number with an optional unit, such as "1.55 um", rounded as "1.55e-6" would be. It may be
+/// infinite but is never NaN. Throws InputError with the cause and the remedy.
+double parse_quantity(std::string_view text, Dimension expected);
+
+/// The value of a number without a unit; nothing if the text is anything else.
+std::optional<double> parse_number(std::string_view text);
+
+/// The shortest text that gives these bits back, in a form that every YAML reader takes for a number.
+std::string exact_text(double value);
+
+}  // namespace fdtd::config

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/config/diagnostics.hpp"
+#include "io/config/text/quantity.hpp"
+
+namespace fdtd::config {
+
+enum class Allow : std::uint8_t {
+  finite,
+  any_finite,  // without the bound on magnitude
+  infinite,
+  positive,
+  positive_or_infinite,
+  non_negative,
+  non_negative_or_infinite,
+};
+
+/// Reads one setting and records its resolved form. Nothing here throws for bad input: a fault is reported and a
+/// harmless stand-in returned, so that one pass finds all of a file's errors.
+class Value {
+ public:
+  Value(Setting& setting, Diagnostics& diagnostics) : setting_(&setting), diagnostics_(&diagnostics) {}
+
+  std::string_view key() const { return setting_->key; }
+  bool is_given() const { return setting_->given != nullptr; }
+  bool is_scalar() const { return holds(YamlNode::Kind::scalar); }
+  bool is_list() const { return holds(YamlNode::Kind::list); }
+  bool is_mapping() const { return holds(YamlNode::Kind::mapping); }
+  /// Whether no fault has been found at or below it.
+  bool is_sound() const { return !setting_->is_faulty; }
+  /// The scalar as written, or else the default, without reading it.
+  std::string_view peek() const;
+
+  /// `message` is "the cause; the remedy". Only the first fault of a single value is reported.
+  void reject(std::string_view message) const;
+  void reject_unknown(std::string_view what, std::span<const std::string_view> known) const;
+  void warn(std::string_view message) const { diagnostics_->warning(*setting_, message); }
+  /// Reports it if it is not given.
+  bool require() const;
+
+  /// Replaces what the resolved config says here; nothing leaves it out.
+  void resolve_as(std::string yaml) const;
+  void identify_as(std::string digest) const { setting_->identity = std::move(digest); }
+
+  double number(Dimension dimension, Allow allow = Allow::finite) const;
+  std::int64_t integer(std::int64_t least, std::int64_t most) const;
+  bool flag() const;
+  std::string text() const;
+  /// The place of the word, in any letter case, among those of the named choice.
+  std::optional<int> choice(std::string_view name) const;
+
+  /// The entries of a list; none if it is not given. A single value counts as a list of one.
+  std::vector<Value> list(std::int64_t most) const;
+  /// Rejects "1,5" among the entries of a list if it may be one number. With the right count it is only suspect
+  /// where a bare number other than 0 meets one with a unit.
+  bool rejects_decimal_comma(std::optional<std::size_t> expected_count) const;
+  /// The entries of a mapping whose keys the user chose, sorted by key.
+  std::vector<Value> named_entries() const;
+
+  /// Makes the keys of the named mapping available, and rejects others.
+  void open(std::string_view mapping) const;
+  /// The same for the member of a family that this is. Returns the member's name, or nothing after a fault.
+  std::string_view open_member(std::string_view family) const;
+  Value operator[](std::string_view key) const;
+  /// The one that is given of two keys that exclude each other, or the first. The command line beats the file.
+  Value either(std::string_view first, std::string_view second) const;
+
+  /// Rejects each key at or below this one that is given but that nothing has read.
+  void reject_unread() const;
+
+ private:
+  bool holds(YamlNode::Kind kind) const { return is_given() && setting_->given->node->kind == kind; }
+  std::optional<std::string_view> scalar() const;
+  bool expect_mapping() const;
+  void open_keys(const keys::Mapping& mapping, std::string_view tag) const;
+  void reject_entry(const YamlEntry& entry, std::string_view message) const;
+
+  Setting* setting_;
+  Diagnostics* diagnostics_;
+};
+
+}  // namespace fdtd::config

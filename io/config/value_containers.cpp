@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "io/config/text/words.hpp"
+#include "io/config/value.hpp"
+
+namespace fdtd::config {
+namespace {
+
+constexpr std::string_view decimal_comma_message =
+    "a comma between digits may be a decimal comma, which is ambiguous inside brackets; write 1.5 for one number, or "
+    "put a space after a comma that separates two";
+
+std::string repeated_key_message(const YamlEntry& first) {
+  return fmt::format("this key is repeated (first on line {}); keep one", first.line);
+}
+
+std::string unknown_key_message(const YamlEntry& entry, const std::vector<Setting>& known) {
+  if (entry.node->kind == YamlNode::Kind::null) {
+    if (entry.after_digit_comma) return std::string(decimal_comma_message);
+    if (entry.key.find_first_of(":=") != std::string::npos) {
+      return "unknown key; write key: value, with a space after the colon";
+    }
+  }
+  std::vector<std::string_view> names;
+  names.reserve(known.size());
+  for (const Setting& setting : known) names.push_back(setting.key);
+  return "unknown key; " + suggestion(entry.key, names);
+}
+
+template <class Named>
+std::vector<std::string_view> names_of(const std::vector<Named>& items) {
+  std::vector<std::string_view> names;
+  names.reserve(items.size());
+  for (const Named& item : items) names.push_back(item.name);
+  return names;
+}
+
+}  // namespace
+
+std::vector<Value> Value::list(std::int64_t most) const {
+  setting_->is_read = setting_->is_list = true;
+  if (!is_given() || holds(YamlNode::Kind::null)) return {};
+  const std::span<const YamlEntry> entries =
+      is_list() ? std::span(setting_->given->node->entries) : std::span(setting_->given, 1);
+  if (std::ssize(entries) > most) {
+    reject(fmt::format("the list has {} entries: the limit is {}", entries.size(), most));
+    return {};
+  }
+  setting_->children.reserve(entries.size());
+  std::vector<Value> values;
+  values.reserve(entries.size());
+  for (const YamlEntry& entry : entries) {
+    values.emplace_back(setting_->children.emplace_back(Setting{.parent = setting_, .given = &entry}), *diagnostics_);
+  }
+  return values;
+}
+
+bool Value::rejects_decimal_comma(std::optional<std::size_t> expected_count) const {
+  if (!is_list()) return false;
+  const std::vector<YamlEntry>& entries = setting_->given->node->entries;
+  for (std::size_t k = 1; k < entries.size(); ++k) {
+    const std::string& whole = entries[k - 1].node->text;
+    const std::string& decimals = entries[k].node->text;
+    if (!entries[k].after_digit_comma || whole.find_first_not_of("+-0123456789") != std::string::npos) continue;
+    const bool mixes_units = !parse_number(decimals) && decimals.find('.') == std::string::npos;
+    const bool is_suspect = expected_count ? entries.size() > *expected_count || (mixes_units && whole != "0")
+                                           : mixes_units || whole == "0";
+    if (!is_suspect) continue;
+    reject(decimal_comma_message);
+    return true;
+  }
+  return false;
+}
+
+bool Value::expect_mapping() const {
+  setting_->is_read = true;
+  if (is_scalar() && peek().find(':') != std::string_view::npos) {
+    reject("this should be a mapping; put a space after each colon");
+  } else if (is_scalar() || is_list()) {
+    reject("this should be a mapping; write it as {key: value, ...} or as indented key: value lines");
+  }
+  return is_mapping();
+}
+
+void Value::reject_entry(const YamlEntry& entry, std::string_view message) const {
+  Setting stray{.parent = setting_, .key = entry.key, .given = &entry};
+  diagnostics_->error(stray, message);
+}
+
+std::vector<Value> Value::named_entries() const {
+  if (!expect_mapping()) return {};
+  std::vector<Setting>& children = setting_->children;
+  for (const YamlEntry& entry : setting_->given->node->entries) {
+    children.push_back({.parent = setting_, .key = entry.key, .given = &entry});
+  }
+  std::ranges::stable_sort(children, {}, &Setting::key);
+  std::vector<Value> values;
+  for (Setting& child : children) {
+    if (!values.empty() && values.back().key() == child.key) {
+      diagnostics_->error(child, repeated_key_message(*values.back().setting_->given));
+    } else {
+      values.emplace_back(child, *diagnostics_);
+    }
+  }
+  return values;
+}
+
+void Value::open_keys(const keys::Mapping& mapping, std::string_view tag) const {
+  std::vector<Setting>& children = setting_->children;
+  children.reserve(mapping.keys.size() + 1);
+  if (!tag.empty()) {
+    children.push_back({.parent = setting_, .key = tag, .resolved = std::string(mapping.name), .is_read = true});
+  }
+  for (const keys::Key& key : mapping.keys) children.push_back({setting_, key.name, &key});
+
+  if (!expect_mapping()) {
+    for (Setting& child : children) child.is_faulty = !is_sound();  // so that none is reported as missing too
+    return;
+  }
+  for (const YamlEntry& entry : setting_->given->node->entries) {
+    if (!setting_->parent && entry.key.starts_with("x-")) continue;  // a place for anchors
+    const auto child = std::ranges::find_if(children, [&](auto& c) { return equal_ignoring_case(c.key, entry.key); });
+    if (child == children.end()) {
+      reject_entry(entry, diagnostics_->is_full() ? "" : unknown_key_message(entry, children));
+    } else if (child->given) {
+      reject_entry(entry, repeated_key_message(*child->given));
+    } else {
+      child->given = &entry;
+    }
+  }
+}
+
+void Value::open(std::string_view mapping) const {
+  if (setting_->definition && setting_->definition->fallback == keys::required) require();
+  open_keys(keys::mapping(mapping), "");
+}
+
+std::string_view Value::open_member(std::string_view family) const {
+  const auto& [name, tag, members] = keys::family(family);
+  if (!require()) return "";
+  const std::span<const YamlEntry> entries =
+      expect_mapping() ? std::span(setting_->given->node->entries) : std::span<const YamlEntry>();
+  const auto word = std::ranges::find_if(entries, [&](const YamlEntry& e) { return equal_ignoring_case(e.key, tag); });
+  if (word == entries.end()) {
+    reject(fmt::format("the key {} is missing; add it, with the value {}", tag, alternatives(names_of(members))));
+    return "";
+  }
+  for (const keys::Mapping& member : members) {
+    if (!equal_ignoring_case(member.name, trimmed(word->node->text))) continue;
+    open_keys(member, tag);
+    return member.name;
+  }
+  reject_entry(*word, fmt::format("unknown {}; {}", name, suggestion(word->node->text, names_of(members))));
+  return "";
+}
+
+Value Value::operator[](std::string_view key) const {
+  const auto child = std::ranges::find(setting_->children, key, &Setting::key);
+  if (child == setting_->children.end()) throw std::logic_error(fmt::format("the key {} is not defined here", key));
+  return {*child, *diagnostics_};
+}
+
+Value Value::either(std::string_view first, std::string_view second) const {
+  const Value a = (*this)[first];
+  const Value b = (*this)[second];
+  if (!a.is_given() || !b.is_given()) return b.is_given() ? b : a;
+  const int lead = b.setting_->given->override_number - a.setting_->given->override_number;
+  if (lead == 0) b.reject(fmt::format("{} and {} exclude each other; keep one", first, second));
+  (lead > 0 ? a : b).resolve_as("");
+  return lead > 0 ? b : a;
+}
+
+void Value::reject_unread() const {
+  for (Setting& child : setting_->children) {
+    const Value value(child, *diagnostics_);
+    if (child.is_read) {
+      value.reject_unread();
+    } else if (child.given && child.definition) {
+      value.reject(fmt::format("this key does not apply here; remove it. {}", child.definition->description));
+    }
+  }
+}
+
+}  // namespace fdtd::config
