@@ -10,48 +10,28 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 // A string stands for a number wherever YAML 1.1 readers would not see one (1e3) and wherever it has a unit.
-constexpr std::string_view basic_types = R"({
+constexpr std::string_view basic_types = R"json({
   "text": {"type": ["string", "number"]},
   "flag": {"type": "boolean"},
-  "quantity": {"type": ["number", "string"], "pattern": "^\\s*[-+\u2212]?(\\.?[0-9]|\\.?[Ii][Nn][Ff])"
-}
-, "number" : {"type" : [ "number", "string" ], "pattern" : "^[-+]?[0-9_.]+([eE][-+]?[0-9]+)?$"},
-             "index" : {"type" : [ "integer", "string" ], "minimum" : 0, "pattern" : "^\\+?[0-9_.]+([eE]\\+?[0-9]+)?$"},
-                       "count" : {"allOf" : [ {"$ref" : "#/definitions/index"} ], "minimum" : 1},
-                                 "level" : {"type" : [ "integer", "boolean" ], "minimum" : 0, "maximum" : 9},
-                                           "threads"
-    : {"anyOf" : [ {"const" : "auto"}, {"$ref" : "#/definitions/count"} ]},
-      "pair" : {"type" : "array", "items" : {"$ref" : "#/definitions/quantity"}, "minItems" : 2, "maxItems" : 2},
-               "direction"
-    : {"type" : "array", "items" : {"$ref" : "#/definitions/number"}, "minItems" : 2, "maxItems" : 3},
-      "counts" : {
-        "anyOf" : [
-          {"$ref" : "#/definitions/count"},
-          {"type" : "array", "items" : {"$ref" : "#/definitions/count"}, "minItems" : 1, "maxItems" : 3}
-        ]
-      },
-                 "vector" : {
-                   "anyOf" : [
-                     {"$ref" : "#/definitions/quantity"},
-                     {"type" : "array", "items" : {"$ref" : "#/definitions/quantity"}, "minItems" : 1, "maxItems" : 3}
-                   ]
-                 },
-                            "points" : {
-                              "anyOf" : [
-                                {"$ref" : "#/definitions/range"}, {"$ref" : "#/definitions/quantity"},
-                                {"type" : "array", "items" : {"$ref" : "#/definitions/quantity"}, "minItems" : 1}
-                              ]
-                            },
-                                       "wall"
-    : {"anyOf" : [ {"$ref" : "#/definitions/wall_type"}, {"$ref" : "#/definitions/wall_details"} ]},
-      "materials" : {
-  "type" : "object", "additionalProperties" : {"$ref" : "#/definitions/material"}
-}
-})";
+  "quantity": {"type": ["number", "string"], "pattern": "^\\s*[-+\u2212]?(\\.?[0-9]|\\.?[Ii][Nn][Ff])"},
+  "number": {"type": ["number", "string"], "pattern": "^[-+]?[0-9_.]+([eE][-+]?[0-9]+)?$"},
+  "index": {"type": ["integer", "string"], "minimum": 0, "pattern": "^\\+?[0-9_.]+([eE]\\+?[0-9]+)?$"},
+  "count": {"allOf": [{"$ref": "#/definitions/index"}], "minimum": 1},
+  "level": {"type": ["integer", "boolean"], "minimum": 0, "maximum": 9},
+  "threads": {"anyOf": [{"const": "auto"}, {"$ref": "#/definitions/count"}]},
+  "pair": {"type": "array", "items": {"$ref": "#/definitions/quantity"}, "minItems": 2, "maxItems": 2},
+  "direction": {"type": "array", "items": {"$ref": "#/definitions/number"}, "minItems": 2, "maxItems": 3},
+  "counts": {"anyOf": [{"$ref": "#/definitions/count"},
+                       {"type": "array", "items": {"$ref": "#/definitions/count"}, "minItems": 1, "maxItems": 3}]},
+  "vector": {"anyOf": [{"$ref": "#/definitions/quantity"},
+                       {"type": "array", "items": {"$ref": "#/definitions/quantity"}, "minItems": 1, "maxItems": 3}]},
+  "points": {"anyOf": [{"$ref": "#/definitions/range"}, {"$ref": "#/definitions/quantity"},
+                       {"type": "array", "items": {"$ref": "#/definitions/quantity"}, "minItems": 1}]},
+  "wall": {"anyOf": [{"$ref": "#/definitions/wall_type"}, {"$ref": "#/definitions/wall_details"}]},
+  "materials": {"type": "object", "additionalProperties": {"$ref": "#/definitions/material"}}
+})json";
 
-Json reference_to(std::string_view type) {
-  return Json::object({{"$ref", "#/definitions/" + std::string(type)}});
-}
+Json reference_to(std::string_view type) { return Json::object({{"$ref", "#/definitions/" + std::string(type)}}); }
 
 Json default_value(std::string_view text) { return Json::accept(text) ? Json::parse(text) : Json(text); }
 

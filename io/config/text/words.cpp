@@ -29,14 +29,14 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return table.back();
 }
 
-// Under `far` for a likely slip or abbreviation.
-constexpr std::size_t far = 4;
+// Under `unrelated` for a likely slip or abbreviation.
+constexpr std::size_t unrelated = 4;
 std::size_t remoteness(const std::string& typed, const std::string& word) {
-  if (typed.size() > longest_excerpt || word.size() > longest_excerpt) return far;
+  if (typed.size() > longest_excerpt || word.size() > longest_excerpt) return unrelated;
   const bool abbreviates = typed.size() >= 3 && (word.starts_with(typed) || typed.starts_with(word));
   const std::size_t distance = edit_distance(typed, word);
   if (distance <= std::max<std::size_t>(1, (std::max(typed.size(), word.size()) + 1) / 3)) return distance;
-  return abbreviates ? far - 1 : far;
+  return abbreviates ? unrelated - 1 : unrelated;
 }
 
 }  // namespace
@@ -111,12 +111,12 @@ std::string alternatives(std::span<const std::string_view> words) {
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> words) {
   const std::string typed = lowercase(word);
-  std::pair<std::size_t, std::string_view> nearest{far, ""};
+  std::pair<std::size_t, std::string_view> nearest{unrelated, ""};
   for (const std::string_view candidate : words) {
     const std::size_t distance = remoteness(typed, lowercase(candidate));
     if (distance < nearest.first) nearest = {distance, candidate};
   }
-  return nearest.first < far ? "did you mean " + std::string(nearest.second) + "?" : "use " + alternatives(words);
+  return nearest.first < unrelated ? "did you mean " + std::string(nearest.second) + "?" : "use " + alternatives(words);
 }
 
 }  // namespace fdtd::config
