@@ -10,7 +10,6 @@
 #include "solver/core/errors.hpp"
 
 // The pictures are drawn by the Python package, which takes this process's place.
-// NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started
 namespace fdtd {
 namespace {
 
@@ -71,4 +70,3 @@ int plot_command(const std::vector<std::string>& arguments) {
 }
 
 }  // namespace fdtd
-// NOLINTEND(concurrency-mt-unsafe)

@@ -7,10 +7,8 @@
 namespace fdtd {
 namespace {
 
-// NOLINTBEGIN(*-avoid-non-const-global-variables): a signal handler can reach nothing else
 std::atomic<int> deferrals{0};
 std::atomic<int> noted_status{0};
-// NOLINTEND(*-avoid-non-const-global-variables)
 
 // A second signal does not hurry things: launchers and queues often send each one twice.
 void on_interrupt(int number) {

@@ -40,7 +40,7 @@ class Id {
     if (id_ >= 0) H5Idec_ref(id_);
   }
 
-  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor): it stands in for the C handle
+  operator hid_t() const { return id_; }
 
  private:
   hid_t id_ = H5I_INVALID_HID;

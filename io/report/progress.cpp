@@ -15,7 +15,7 @@ namespace fdtd {
 namespace {
 
 bool can_redraw() {
-  const char* forced = std::getenv("FDTD_PROGRESS");  // NOLINT(concurrency-mt-unsafe): nothing sets it meanwhile
+  const char* forced = std::getenv("FDTD_PROGRESS");
   return isatty(STDERR_FILENO) == 1 || (forced != nullptr && std::string_view(forced) == "1");
 }
 

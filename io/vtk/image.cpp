@@ -29,8 +29,8 @@ vtkSmartPointer<vtkDataArray> view_of(const PointArray& array) {
       vtkDataArray::CreateDataArray(array.precision == Precision::float32 ? VTK_FLOAT : VTK_DOUBLE));
   view->SetName(array.name.c_str());
   constexpr int borrowed = 1;
-  view->SetVoidArray(const_cast<std::byte*>(array.values.data()),  // NOLINT(*-const-cast): VTK only reads it
-                     std::ssize(array.values) / bytes_of(array.precision), borrowed);
+  view->SetVoidArray(const_cast<std::byte*>(array.values.data()), std::ssize(array.values) / bytes_of(array.precision),
+                     borrowed);
   return view;
 }
 
