@@ -1,5 +1,7 @@
 #include "io/vtk/image.hpp"
 
+#include <cerrno>
+
 #include <vtkDataArray.h>
 #include <vtkErrorCode.h>
 #include <vtkImageData.h>
@@ -46,6 +48,11 @@ void choose_encoding(vtkXMLWriter& writer, const SnapshotSettings& settings) {
   }
 }
 
+int as_errno(unsigned long code) {
+  if (code == vtkErrorCode::OutOfDiskSpaceError) return ENOSPC;
+  return code > 0 && code < vtkErrorCode::FirstVTKErrorCode ? static_cast<int>(code) : EIO;
+}
+
 }  // namespace
 
 void write_image(const std::filesystem::path& file, const Grid& grid, const SnapshotSettings& settings,
@@ -67,9 +74,8 @@ void write_image(const std::filesystem::path& file, const Grid& grid, const Snap
   writer->SetInputData(image);
   writer->SetFileName(draft.path().c_str());
   const bool written = writer->Write() == 1;  // which it also says of a full disk
-  if (!written || writer->GetErrorCode() != vtkErrorCode::NoError) {
-    fail_to_write(file, vtkErrorCode::GetStringFromErrorCode(writer->GetErrorCode()));
-  }
+  if (!written || writer->GetErrorCode() != vtkErrorCode::NoError)
+    fail_to_write(file, as_errno(writer->GetErrorCode()));
   draft.publish();
 }
 
