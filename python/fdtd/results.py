@@ -95,7 +95,8 @@ class Results:
                 space = _space_coordinates(dataset)
                 coords = {"time": xr.Variable("time", times, {"units": "s"}), "step": xr.Variable("time", steps[:rows])}
                 coords |= space
-                snapshots[name] = xr.DataArray(self._file.variable(dataset, ["time", *space], rows), coords, name=name)
+                variable = self._file.variable(dataset, ["time", *space], rows)
+                snapshots[name] = xr.Dataset({name: variable}, coords)[name]  # DataArray() would load it
         return snapshots
 
     def _read_monitor(self, group: h5py.Group) -> xr.Dataset:
@@ -127,7 +128,7 @@ def read_materials(file: OpenFile) -> xr.Dataset:
     materials = xr.Dataset()
     for name, dataset in file.root.get("materials", {}).items():
         space = _space_coordinates(dataset)
-        materials[name] = xr.DataArray(file.variable(dataset, list(space)), space)
+        materials.update({name: file.variable(dataset, list(space)), **space})
     return materials
 
 

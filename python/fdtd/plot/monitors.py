@@ -19,6 +19,8 @@ MAX_TICKS = 6
 MAX_FREQUENCIES = 3  # of a far field or a field map
 MAX_SCAN_SAMPLES = 4000
 
+Curve = Callable[[xr.Dataset], Any]
+
 
 @dataclass
 class Series:
@@ -125,10 +127,12 @@ def _draw_energy(name: str, series: Series) -> Figure:
     return figure
 
 
-def _draw_spectra(title: str, series: Series, curves: dict[str, Callable[[xr.Dataset], Any]]) -> Figure:
+def _draw_spectra(title: str, series: Series, curves: dict[str, Curve], sharey: bool = False) -> Figure:
     """A panel for each labelled quantity, against frequency."""
     unit = series.unit("frequency", "Hz")
-    figure, panels = new_figure(title, len(curves), panel=(7.5, 4 if len(curves) == 1 else 2.8), sharex=True)
+    figure, panels = new_figure(
+        title, len(curves), panel=(7.5, 4 if len(curves) == 1 else 2.8), sharex=True, sharey=sharey
+    )
     ordered = Series([run.sortby("frequency") for run in series.runs], series.labels, series.keys)
     for axes, (label, curve) in zip(panels, curves.items()):
         ordered.plot(axes, lambda run: (unit(run["frequency"]), curve(run)))  # noqa: B023 (called at once)
@@ -139,19 +143,19 @@ def _draw_spectra(title: str, series: Series, curves: dict[str, Callable[[xr.Dat
 
 
 def _draw_flux(name: str, series: Series) -> Figure:
-    curves: dict[str, Callable[[xr.Dataset], Any]] = {quantity_label(series.runs[0]["flux"]): lambda run: run["flux"]}
+    curves: dict[str, Curve] = {quantity_label(series.runs[0]["flux"]): lambda run: run["flux"]}
     if all("incident" in run for run in series.runs):
         curves["flux / incident (SI)"] = lambda run: run["flux"] / run["incident"]
     return _draw_spectra(f"Flux {name}", series, curves)
 
 
 def _draw_mode(name: str, series: Series) -> Figure:
-    def power(direction: str, mode: int) -> Callable[[xr.Dataset], Any]:
+    def power(direction: str, mode: int) -> Curve:
         return lambda run: abs(run[direction].isel(mode=mode)) ** 2
 
     modes = range(min(run.sizes["mode"] for run in series.runs))
     curves = {f"|{way}|², mode {mode}": power(way, mode) for mode in modes for way in ("forward", "backward")}
-    return _draw_spectra(f"Power in the modes at {name}", series, curves)
+    return _draw_spectra(f"Power in the modes at {name}", series, curves, sharey=True)
 
 
 def _draw_resonances(name: str, series: Series) -> Figure:

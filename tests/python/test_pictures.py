@@ -1,0 +1,110 @@
+"""fdtd plot: the files that it writes, and what its figures hold."""
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+
+import fdtd as package
+from fdtd.plot import fields, plot_config, plot_run, plot_sweep
+from fdtd.plot.style import Unit
+
+pytestmark = pytest.mark.slow
+
+SCENE = """
+model: tmz
+grid: {cells: [80, 60], spacing: 50 nm, origin: [-2 um, -1.5 um]}
+time: {steps: 400}
+boundaries: {all: cpml}
+materials: {glass: {epsilon: 4}}
+geometry: [{shape: circle, center: [0.3 um, 0], radius: 0.5 um, material: glass}]
+sources: [{type: current, component: Ez, center: [-0.8 um, 0], waveform: {type: ricker, frequency: 200 THz}}]
+monitors:
+  - {name: "rx $1", type: probe, center: [1.2 um, 0], components: [Ez]}
+  - {name: out, type: flux, center: [1.3 um, 0], size: [0, 1 um], frequencies: [150 THz, 200 THz, 250 THz]}
+"""
+MORE = """
+  - {name: total, type: energy, every: 10}
+  - {name: map, type: dft, center: [0, 0], size: [2 um, 2 um], components: [Ez], frequencies: [200 THz]}
+  - {name: far, type: far_field, center: [0, 0], size: [2.4 um, 1.6 um], frequencies: [200 THz],
+     angles: {min: 0 deg, max: 350 deg, count: 36}}
+  - {name: modes, type: resonances, center: [0.5 um, 0.2 um], component: Ez, band: [150 THz, 250 THz]}
+output: {snapshots: {every: 100, components: [Ez], formats: [hdf5]}}
+"""
+
+
+@pytest.fixture
+def figures(monkeypatch):
+    """The figures that would have been saved, by file name. Leaving out the rendering saves most of the time."""
+    saved = {}
+    monkeypatch.setattr(Figure, "savefig", lambda figure, path, **_: saved.update({path.name: figure}))
+    return saved
+
+
+def test_the_command_draws_everything_and_overwrite_removes_it(fdtd):
+    config = fdtd.write(SCENE + MORE)
+    folder = fdtd.run(config)
+    printed = fdtd("plot", folder).stdout.splitlines()
+    monitors = [f"monitor_{name}.png" for name in ("rx $1", "out", "total", "map", "far", "modes")]
+    assert sorted(printed) == sorted(
+        str(folder / name) for name in ["geometry.png", "field_Ez.png", "animation.gif", "timings.png", *monitors]
+    )
+    assert all(np.asarray(Image.open(path).convert("L")).std() > 5 for path in printed)
+    assert Image.open(folder / "animation.gif").n_frames == 5
+
+    (folder / "mine.png").write_text("")
+    fdtd("run", config, "--out", folder, "--overwrite")
+    assert [path.name for path in folder.glob("*.[pg][ni][gf]")] == ["mine.png"]
+
+
+def test_a_field_is_centred_on_zero_with_the_outline_in_place(fdtd, figures):
+    plot_run(fdtd.run(SCENE + MORE), animation=False)
+    axes = figures["field_Ez.png"].axes[0]
+    low, high = axes.images[0].get_clim()
+    assert -low == high == abs(axes.images[0].get_array()).max() > 0
+    assert (axes.get_xlabel(), axes.get_xlim()) == ("x (µm)", pytest.approx((-2.025, 2.025)))
+    x, y = np.concatenate([path.vertices for lines in axes.collections for path in lines.get_paths()]).T
+    np.testing.assert_allclose(np.hypot(x - 0.3, y), 0.5, atol=0.03)
+    assert figures["monitor_far.png"].axes[0].name == "polar"
+
+
+def test_a_config_shows_its_sources_monitors_and_cpml(fdtd, figures):
+    plot_config(fdtd.write(SCENE), fdtd.folder / "scene.png", ["sources.0.center=[-1 um, 0.5 um]"])
+    axes = figures["scene.png"].axes[0]
+    points = sorted(tuple(line.get_xydata()[0].round(6)) for line in axes.lines)
+    assert points == [(-1, 0.5), (1.2, 0)]
+    sizes = sorted((round(patch.get_width(), 6), round(patch.get_height(), 6)) for patch in axes.patches)
+    assert sizes == [(0, 1), (0.5, 3), (0.5, 3), (4, 0.5), (4, 0.5)]
+
+
+def test_a_sweep_gives_overlaid_spectra_and_a_scan_of_its_finished_points(fdtd, figures):
+    fdtd("sweep", fdtd.write(SCENE), "--vary", "materials.glass.epsilon=2,-1,6", "--out", "sweep", status=None)
+    plot_sweep(fdtd.folder / "sweep")
+    spectra, scan = figures["monitor_out.png"].axes[0], figures["monitor_rx $1.png"].axes[0]
+    assert [text.get_text() for text in spectra.get_legend().get_texts()] == ["2", "6"]
+    last = package.open(sorted((fdtd.folder / "sweep").glob("*/results.h5"))[-1].parent).monitors
+    np.testing.assert_array_equal(spectra.lines[1].get_ydata(), last["out"]["flux"])
+    np.testing.assert_allclose(scan.images[0].get_array()[:, 1], last["rx $1"]["Ez"], rtol=1e-6, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "model, cells, labels",
+    [("wave1d", [40], [("x (m)", "u")]), ("maxwell3d", [12, 10, 8], [("x (m)", "y"), ("x (m)", "z"), ("y (m)", "z")])],
+)
+def test_lines_and_volumes(fdtd, model, cells, labels):
+    component = "u" if model == "wave1d" else "Ez"
+    bump = {"component": component, "shape": "gaussian", "center": [n / 2 for n in cells], "width": 2}
+    config = {"model": model, "grid": {"cells": cells, "spacing": 1}, "time": {"steps": 2}, "initial": [bump]}
+    results = package.open(fdtd.run(config | {"output": {"snapshots": {"every": 2}}}))
+    panels = fields.Movie(results.snapshots[component], results.materials).draw().axes
+    assert [(axes.get_xlabel(), axes.get_ylabel()[0]) for axes in panels] == 2 * labels
+
+
+def test_bad_arguments_exit_2_with_the_cause(fdtd):
+    assert "neither results.h5 nor sweep.csv" in fdtd("plot", fdtd.folder, status=2).stderr
+    assert "radious" in fdtd("plot", fdtd.write(SCENE.replace("radius", "radious")), status=2).stderr
+
+
+@pytest.mark.parametrize("values, symbol", [([0, -2e-6], "µm"), ([999e-9], "nm"), ([1e-3], "mm"), ([0], "m")])
+def test_the_unit_suits_the_largest_value(values, symbol):
+    assert Unit.fitting(values, "m").symbol == symbol

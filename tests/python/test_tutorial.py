@@ -1,0 +1,44 @@
+"""Follows docs/tutorial.md block by block, as a reader would."""
+
+import os
+import re
+import subprocess
+
+import numpy as np
+import pytest
+from scipy.signal import find_peaks
+
+import fdtd as package
+
+
+@pytest.mark.slow
+def test_the_tutorial_leads_from_an_empty_file_to_a_filters_spectrum(fdtd, monkeypatch):
+    monkeypatch.chdir(fdtd.folder)
+    monkeypatch.setenv("PATH", str(fdtd.path.parent), prepend=os.pathsep)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    page = (fdtd.repository / "docs/tutorial.md").read_text()
+    names = {}
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
+        if language == "yaml":
+            with open("ring.yaml", "a") as config:
+                config.write(block)
+        elif language == "sh":
+            process = subprocess.run(["bash", "-ec", block], capture_output=True, text=True)
+            assert process.returncode == 0 and "warning" not in process.stderr, process.stderr
+        else:
+            exec(block, names)
+
+    for picture in ("ring_geometry.png", "out/ring/animation.gif", "spectrum.png", "out/tuning/monitor_drop.png"):
+        assert (fdtd.folder / picture).is_file()
+    through, drop = names["through"].values, names["drop"].values
+    resonances, _ = find_peaks(drop, height=0.9)
+    assert len(resonances) >= 2
+    assert through[resonances].max() < 0.05
+    np.testing.assert_allclose(through + drop, 1, atol=0.05)
+
+    tuned = package.open("out/tuning/point_001").monitors
+    tuned_drop = abs(tuned["drop"].backward / tuned["input"].forward).isel(mode=0)
+    frequency = tuned_drop.frequency.values
+    shifted = frequency[find_peaks(tuned_drop, height=0.9)[0]]
+    shifts = [shifted[abs(shifted - f).argmin()] / f - 1 for f in frequency[resonances]]
+    assert np.median(shifts) == pytest.approx(-0.01, abs=0.003)  # as the index rose by 1%
