@@ -9,6 +9,8 @@
 namespace fdtd {
 namespace {
 
+constexpr double most_power_beyond_line = 1e-3;
+
 struct ModeAmplitudes {
   Complex forward;
   Complex backward;
@@ -52,10 +54,12 @@ MonitorResult analyse(const Problem& problem, const ModeMonitor& port, std::vect
   std::vector<Complex> backward(forward.size());
   std::vector<double> index(forward.size());
   std::size_t always_guided = shape[1];
+  std::size_t always_confined = shape[1];
   for (std::size_t f = 0; f < shape[0]; ++f) {
     const std::vector<GuidedMode> modes = guide.modes(port.frequencies[f], port.modes);
     always_guided = std::min(always_guided, modes.size());
     for (std::size_t m = 0; m < modes.size(); ++m) {
+      if (modes[m].power_beyond_line > most_power_beyond_line) always_confined = std::min(always_confined, m);
       const ModeAmplitudes amplitudes = project(grid, surface.front(), f, modes[m]);
       forward[f * shape[1] + m] = amplitudes.forward;
       backward[f * shape[1] + m] = amplitudes.backward;
@@ -71,6 +75,12 @@ MonitorResult analyse(const Problem& problem, const ModeMonitor& port, std::vect
     result.warnings.push_back(fmt::format(
         "mode {} is not guided at every frequency; where it is not, its amplitudes and effective index are 0",
         always_guided));
+  }
+  if (always_confined < shape[1]) {
+    result.warnings.push_back(fmt::format(
+        "at some frequencies more than {}% of the power of mode {} lies beyond the ends of the line, which spoils its "
+        "amplitudes and effective index; make the line longer",
+        100 * most_power_beyond_line, always_confined));
   }
   return result;
 }

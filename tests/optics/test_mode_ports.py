@@ -8,21 +8,21 @@ K = 2 * np.pi * np.array(FREQUENCIES) / C
 LINES = {"behind": -0.9, "near": -0.31, "far": 0.813}
 
 
-def slab(model, axis=0, direction=1, mode=0, **keys):
+def slab(model, axis=0, direction=1, mode=0, length=4.2, **keys):
     def place(along, across):
         return [along, across] if axis == 0 else [across, along]
 
-    source = {"type": "mode", "center": place(-0.609 * direction, 0), "size": place(0, 3), "waveform": PULSE}
+    source = {"type": "mode", "center": place(-0.609 * direction, 0), "size": place(0, length), "waveform": PULSE}
     return scene(
         model,
         place(110, 110),
-        place(0.025, 0.035),
+        place(0.025, 0.05),
         28,
         boundaries={"all": {"type": "cpml", "cells": 12}},
         materials={"core": {"index": 2}},
         geometry=[{"shape": "box", "min": place(-INF, -0.26), "max": place(INF, 0.26), "material": "core"}],
         sources=[source | {"mode": mode, "direction": place(direction, 0), "amplitude": 3}],
-        monitors=[monitor(name, "mode", place(x * direction, 0), place(0, 3), modes=2) for name, x in LINES.items()],
+        monitors=[monitor(name, "mode", place(x * direction, 0), place(0, length), modes=2) for name, x in LINES.items()],
     ) | keys  # fmt: skip
 
 
@@ -54,7 +54,7 @@ def test_a_straight_guide_passes_one_mode_one_way(fdtd, model, axis, direction, 
     ],
 )
 def test_a_guide_between_walls_has_the_closed_form_modes(fdtd, model, walls, half_waves):
-    config = slab(model, geometry=[], boundaries={"x": {"type": "cpml", "cells": 15}, "y": walls})
+    config = slab(model, length=3, geometry=[], boundaries={"x": {"type": "cpml", "cells": 15}, "y": walls})
     config["grid"] |= {"cells": [110, 30], "spacing": [0.025, 0.1], "origin": [-1.375, -1.5]}
     found = read(fdtd.run(config))
     exact = np.sqrt(1 - (np.pi * np.array(half_waves) / 3 / K[:, None]) ** 2)
@@ -69,3 +69,11 @@ def test_a_mode_that_is_not_guided_is_refused(fdtd):
 def test_a_port_across_an_absorber_is_refused(fdtd):
     config = slab("tmz", materials={"core": {"index": 2, "conductivity": 0.1}})
     assert "loss tangent" in fdtd("check", fdtd.write(config), status=2).stderr
+
+
+def test_a_line_that_cuts_the_mode_off_gets_a_warning(fdtd):
+    def warnings(length):
+        return fdtd("run", fdtd.write(slab("tmz", length=length)), "--set", "time.duration=1 ns").stderr
+
+    assert "mode 1 lies beyond the ends" in warnings(1.4)
+    assert "beyond the ends" not in warnings(4.2)

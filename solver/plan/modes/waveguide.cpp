@@ -43,6 +43,13 @@ void make_first_lobe_positive(std::vector<double>& profile) {
   for (double& value : profile) value = -value;
 }
 
+// Where the true mode would go on as a exp(-decay cells), the one that is held at 0 ends in 2 a sinh(decay).
+double power_in_tail(double last_value, double k_squared, std::optional<double> cladding, double spacing) {
+  if (!cladding) return 0;
+  const double decay = std::sqrt(k_squared - *cladding) * spacing;
+  return std::pow(last_value / (2 * std::sinh(decay)), 2) / (2 * decay);
+}
+
 }  // namespace
 
 // With F the component along z, and p, t and l the relative inertias of a site's three media,
@@ -129,21 +136,17 @@ Waveguide::Operator Waveguide::wave_operator(double frequency) const {
   return wave;
 }
 
-// The K^2 above which a mode is guided: it must travel, and die away in the cladding at each open end of the line.
-double Waveguide::cutoff(const Operator& wave) const {
+// The K^2 of the medium at one end of the line; nothing if a wall, a metal or a period closes the guide there.
+std::optional<double> Waveguide::cladding(const Operator& wave, int side) const {
   const Grid& grid = problem_.grid;
-  double index_squared = 1e-9;
-  for (const int side : {0, 1}) {
-    const std::size_t row = side == 0 ? 0 : wave.scale.size() - 1;
-    const WallType wall = grid.walls[across()][side].type;
-    const bool at_wall = side == 0 ? extent_.low == 0 : extent_.high == grid.cells[across()];
-    const bool walled = at_wall && (wall == WallType::pec || wall == WallType::pmc);
-    const bool metal = wave.scale[row] == 0 || (wall != WallType::cpml && sites_[row + side].longitudinal.is_pec);
-    if (extent_.is_whole_period || walled || (metal && !at_wall)) continue;
-    index_squared = std::max(index_squared, inertia(sites_[row].principal, wave.frequency) *
-                                                inertia(sites_[row].transverse, wave.frequency));
-  }
-  return index_squared * wave.k0 * wave.k0;
+  const std::size_t row = side == 0 ? 0 : wave.scale.size() - 1;
+  const WallType wall = grid.walls[across()][side].type;
+  const bool at_wall = side == 0 ? extent_.low == 0 : extent_.high == grid.cells[across()];
+  const bool closed = at_wall ? wall == WallType::pec || wall == WallType::pmc
+                              : wave.scale[row] == 0 || sites_[row + side].longitudinal.is_pec;
+  if (closed || extent_.is_whole_period) return std::nullopt;
+  return wave.k0 * wave.k0 * inertia(sites_[row].principal, wave.frequency) *
+         inertia(sites_[row].transverse, wave.frequency);
 }
 
 std::vector<GuidedMode> Waveguide::modes(double frequency, int count) const {
@@ -152,8 +155,12 @@ std::vector<GuidedMode> Waveguide::modes(double frequency, int count) const {
   const bool e_along_z = is_electric(principal_of(grid));
   const double impedance = e_along_z ? vacuum_impedance : 1 / vacuum_impedance;
 
+  // A guided mode travels, and dies away in each cladding.
+  const std::array claddings{cladding(wave, 0), cladding(wave, 1)};
+  const double cutoff = std::max({1e-9 * wave.k0 * wave.k0, claddings[0].value_or(0), claddings[1].value_or(0)});
+
   std::vector<GuidedMode> modes;
-  for (Eigenpair& pair : largest_eigenpairs(wave.matrix, count, cutoff(wave))) {
+  for (Eigenpair& pair : largest_eigenpairs(wave.matrix, count, cutoff)) {
     const double sine = std::sqrt(pair.value) * grid.spacing[normal_] / 2;
     if (sine >= 1) break;  // under two cells a wavelength, which the grid cannot carry
     make_first_lobe_positive(pair.vector);
@@ -168,6 +175,8 @@ std::vector<GuidedMode> Waveguide::modes(double frequency, int count) const {
       mode.e.values[i] = e_along_z ? principal : other;
       mode.h.values[i] = term().sign * (e_along_z ? other : principal);
     }
+    mode.power_beyond_line = power_in_tail(pair.vector.front(), pair.value, claddings[0], grid.spacing[across()]) +
+                             power_in_tail(pair.vector.back(), pair.value, claddings[1], grid.spacing[across()]);
     modes.push_back(std::move(mode));
   }
   return modes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "solver/plan/mesher.hpp"
@@ -14,6 +15,7 @@ struct GuidedMode {
   double wave_number = 0;
   AxisWeights e;  // the two components of the Poynting term, across the guide
   AxisWeights h;
+  double power_beyond_line = 0;  // an estimate of the share that the true mode carries there
 };
 
 /// The cross-section of a 2D waveguide along a line, as the grid sees it.
@@ -42,7 +44,7 @@ class Waveguide {
 
   struct Operator;
   Operator wave_operator(double frequency) const;
-  double cutoff(const Operator& wave) const;
+  std::optional<double> cladding(const Operator& wave, int side) const;
   double inertia(const Medium& medium, double frequency) const;
 
   const Problem& problem_;
