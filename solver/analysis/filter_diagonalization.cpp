@@ -16,10 +16,13 @@ using Eigen::Index;
 // The band is fitted in windows of this many Fourier bins. The margins stand in for all that lies further out.
 constexpr Index window_bins = 32;
 constexpr Index margin_bins = 12;
-constexpr double rank_threshold = 1e-11;
 
-// The largest length up to `limit` that has a fast transform.
+// What is weaker than this share of the signal's peak is left out of a fit. Most windows then hold only a few terms.
+constexpr double negligible_share = 1e-10;
+
+// The largest length up to `limit` that has a fast transform. A short one is fast whatever its factors.
 Index smooth_length(Index limit) {
+  if (limit <= 2048) return limit;
   for (Index length = limit;; --length) {
     Index rest = length;
     for (const Index factor : {2, 3, 5}) {
@@ -35,6 +38,7 @@ Index smooth_length(Index limit) {
 class Pencil {
  public:
   explicit Pencil(std::span<const double> signal) : bins_(smooth_length((std::ssize(signal) - 1) / 2)) {
+    for (const double value : signal) peak_ = std::max(peak_, std::abs(value));
     Eigen::FFT<double> fft;
     fft.SetFlag(Eigen::FFT<double>::Unscaled);
     const auto transform = [&](auto term) {
@@ -59,8 +63,10 @@ class Pencil {
   // The terms that `count` bins from `first` see.
   std::vector<Exponential> fit(Index first, Index count) const {
     const Eigen::MatrixXcd u0 = matrix(0, first, count);
-    Eigen::ColPivHouseholderQR<Eigen::MatrixXcd> qr(u0);
-    const Index rank = qr.setThreshold(rank_threshold).rank();
+    const Eigen::ColPivHouseholderQR<Eigen::MatrixXcd> qr(u0);
+    const double least_pivot = negligible_share * peak_ * static_cast<double>(bins_ * bins_);
+    Index rank = 0;
+    while (rank < count && std::abs(qr.matrixR()(rank, rank)) > least_pivot) ++rank;
     if (rank == 0) return {};
 
     // Only the independent columns of U0 are kept.
@@ -104,6 +110,7 @@ class Pencil {
   }
 
   Index bins_;
+  double peak_ = 0;
   std::vector<Complex> first_half_;
   std::array<std::vector<Complex>, 2> differences_;
   std::array<std::vector<Complex>, 2> diagonals_;

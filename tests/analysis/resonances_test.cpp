@@ -31,10 +31,14 @@ std::vector<double> ringing(const std::vector<Tone>& tones, int steps, double no
   return signal;
 }
 
-std::vector<Tone> tones_in(const std::vector<double>& signal, Band band) {
+MonitorResult analysis_of(const std::vector<double>& signal, Band band) {
   Problem problem{.dt = 1};
   problem.monitors.push_back({"modes", ResonanceMonitor{.band = band}});
-  const MonitorResult result = analyse_resonances(problem, 0, signal);
+  return analyse_resonances(problem, 0, signal);
+}
+
+std::vector<Tone> tones_in(const std::vector<double>& signal, Band band) {
+  const MonitorResult result = analysis_of(signal, band);
   const auto column = [&](int index) { return std::get<std::vector<double>>(result.datasets.at(index).values); };
   std::vector<Tone> tones;
   for (std::size_t i = 0; i < column(0).size(); ++i) tones.push_back({column(0)[i], column(1)[i], column(2)[i]});
@@ -83,6 +87,12 @@ TEST_CASE("a resonance without loss has a huge, finite and positive q", "[resona
   CHECK(found[0].amplitude == Approx(2));
   CHECK(found[0].q > 1e7);
   CHECK(std::isfinite(found[0].q));
+}
+
+TEST_CASE("more resonances than the record can resolve get a warning", "[resonances]") {
+  std::vector<Tone> tones;
+  for (int k = 0; k < 60; ++k) tones.push_back({0.02 + k / 1000.0 + std::sin(k) / 3000, 1e4, 1});
+  CHECK_THAT(analysis_of(ringing(tones, 1000, 1e-7), {0.01, 0.1}).warnings.at(0), Catch::Contains("too short"));
 }
 
 TEST_CASE("silence, noise and a record too short yield no resonance", "[resonances]") {
