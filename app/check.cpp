@@ -7,6 +7,7 @@
 #include "io/config/config.hpp"
 #include "io/hdf5/preview.hpp"
 #include "io/report/format.hpp"
+#include "io/report/report.hpp"
 #include "solver/core/errors.hpp"
 #include "solver/model/resolution.hpp"
 #include "solver/model/stability.hpp"
@@ -47,16 +48,11 @@ Table describe_problem(const Problem& problem) {
       {"resolution", resolution_text(problem)}};
 }
 
-Table describe_cost(const Job& job) {
-  const KernelChoice choice = choose_kernel_for(job);
-  if (!choice.reason.empty()) log_warning(choice.reason);
-  const MemoryNeed need = job_memory_need(job, choice.kernel);
-  std::string memory = with_prefix(static_cast<double>(need.host), "B") + " on the host";
-  if (need.device > 0) memory = with_prefix(static_cast<double>(need.device), "B") + " on the device, " + memory;
-  return {
-      {"kernel", fmt::format("{}, {}, on {}", choice.kernel.full_name(), name_of(job.run.precision), choice.device)},
-      {"memory", memory},
-      {"disk", fmt::format("up to {}, in {}", with_prefix(disk_need(job), "B"), job.output.directory.string())}};
+std::vector<std::string> memory_row(const Job& job, const Kernel& kernel) {
+  const MemoryNeed need = job_memory_need(job, kernel);
+  const std::string host = with_prefix(static_cast<double>(need.host), "B") + " on the host";
+  return {"memory",
+          need.device > 0 ? with_prefix(static_cast<double>(need.device), "B") + " on the device, " + host : host};
 }
 
 // Some faults of plane waves and modes show only when their currents are made. Plain currents may be as large as a
@@ -74,10 +70,17 @@ int check_command(const CheckOptions& options) {
   use_threads(job.run.threads);
 
   Table table = describe_problem(job.problem);
+  table.push_back(
+      {"disk", fmt::format("up to {}, in {}", with_prefix(disk_need(job), "B"), job.output.directory.string())});
   try {
-    for (auto& row : describe_cost(job)) table.push_back(std::move(row));
+    const KernelChoice choice = choose_kernel_for(job);
+    if (!choice.reason.empty()) log_warning(choice.reason);
+    table.push_back(memory_row(job, choice.kernel));
+    table.push_back({"kernel", kernel_text(choice, job.run.precision)});
   } catch (const InputError&) {
-    print_result(table_text(table));  // it helps to see why the job does not fit
+    // The figures help most when the job does not fit here.
+    table.push_back(memory_row(job, available_kernels(job.problem.grid.model).front()));
+    print_result(table_text(table));
     throw;
   }
   try_sources(job.problem);

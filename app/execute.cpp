@@ -73,8 +73,10 @@ void run_into(const std::filesystem::path& folder, const Job& job, Simulation& s
   TimingsSink timings(folder / file_names::timings, resume);
   ProgressBar bar("step", resume.value_or(0), job.problem.steps, job.problem.grid.cells.product());
 
-  RunControl control{.sinks = {results.get(), &timings}, .resume = std::move(state)};
+  RunControl control{.sinks = {&timings}, .resume = std::move(state)};
+  // results.h5 commits last, so that the other files hold all that its `steps` covers.
   if (frames) control.sinks.push_back(frames.get());
+  control.sinks.push_back(results.get());
   control.save_checkpoint = [&](Stepper& stepper, const LoopState& now) {
     write_checkpoint(folder / file_names::checkpoint, job, stepper, now);
   };
@@ -83,6 +85,7 @@ void run_into(const std::filesystem::path& folder, const Job& job, Simulation& s
 
   report.setup_seconds = clock.seconds();
   report.summary = simulation.run(std::move(control));
+  report.setup_seconds += report.summary.start_seconds;
   report.output_seconds = std::max(0.0, clock.seconds() - report.setup_seconds - report.summary.stepping_seconds);
   report.step_times = timings.step_times();
 }
@@ -105,8 +108,7 @@ Report execute(const Job& job, IfPresent if_present, bool show_progress, const S
   const std::optional<Step> resume = if_present == IfPresent::resume ? find_resume_step(folder, job) : std::nullopt;
 
   Report report{.choice = choose_kernel_for(job), .precision = job.run.precision, .grid = job.problem.grid};
-  log_info(fmt::format("{} in {} on {}", report.choice.kernel.full_name(), name_of(job.run.precision),
-                       report.choice.device));
+  log_info("running " + kernel_text(report.choice, job.run.precision));
   if (!report.choice.reason.empty()) log_warning(report.choice.reason);
   Simulation simulation(job, report.choice.kernel);
   std::optional<LoopState> state;

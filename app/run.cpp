@@ -5,6 +5,7 @@
 #include "app/execute.hpp"
 #include "app/signals.hpp"
 #include "io/config/config.hpp"
+#include "io/report/format.hpp"
 
 namespace fdtd {
 
@@ -23,8 +24,11 @@ int run_command(const RunOptions& options) {
     log_warning(fmt::format("interrupted at step {} of {}, with a checkpoint; to go on, run again with --resume",
                             report.summary.last_step, job.problem.steps));
   }
-  print_result(options.quiet ? fmt::format("results  {}\n", job.output.directory.string())
-                             : report_text(report, job.output.directory));
+  if (!options.quiet) {
+    print_result(report_text(report, job.output.directory));
+  } else if (options.flags.out.empty()) {
+    print_result(table_text({{"results", job.output.directory.string()}}));
+  }
   return interrupted_status();
 }
 

@@ -22,17 +22,10 @@ namespace {
 
 constexpr std::string_view point_prefix = "point_";
 
-/// Whether the job's folder holds its finished run. Throws InputError if it holds another problem's.
 bool is_finished(const Job& job) {
   const std::filesystem::path file = job.output.directory / file_names::results;
   if (!std::filesystem::exists(file)) return false;
   const ResultsStatus results = read_results_status(file);
-  if (const auto changes = identity_differences(results.identity, job.identity); !changes.empty()) {
-    throw InputError(
-        fmt::format("its folder holds a different problem: {}. Add --overwrite to start the sweep afresh, "
-                    "or --out DIR to write elsewhere",
-                    changes.front()));
-  }
   // Where a run ends by decay, only the config can tell whether the same end was asked for.
   return results.complete &&
          (job.problem.until_decayed ? results.config == job.resolved_config : results.steps == job.problem.steps);
@@ -120,9 +113,29 @@ class Sweep {
                       folder_.path().string()));
     }
     folder_.claim();
-    if (!options_.overwrite) return;
-    folder_.clear();
-    clear_points(folder_.path());
+    if (options_.overwrite) {
+      folder_.clear();
+      clear_points(folder_.path());
+    } else {
+      for (std::size_t point = 0; point < points_.size(); ++point) require_no_other_problem(point);
+    }
+  }
+
+  void require_no_other_problem(std::size_t point) const {
+    const std::filesystem::path out = folder_.path() / name_of_point(point);
+    if (!std::filesystem::exists(out / file_names::results)) return;
+    std::vector<std::string> changes;
+    try {
+      changes = identity_differences(read_results_status(out / file_names::results).identity,
+                                     read_point(point, out).identity);
+    } catch (const InputError&) {
+      return;  // the point fails when its turn comes
+    }
+    if (changes.empty()) return;
+    throw InputError(
+        fmt::format("{} holds a different problem: {}. Add --overwrite to start the sweep afresh, or --out DIR "
+                    "to write elsewhere",
+                    out.string(), changes.front()));
   }
 
   void try_point(std::size_t point) {

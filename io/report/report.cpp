@@ -46,11 +46,14 @@ double Report::speedup_over(const KernelTiming& other) const {
   return other.seconds_per_step() * static_cast<double>(steps()) / summary.stepping_seconds;
 }
 
+std::string kernel_text(const KernelChoice& choice, Precision precision) {
+  return fmt::format("{} in {} on {}", choice.kernel.full_name(), name_of(precision), choice.device);
+}
+
 std::string report_text(const Report& report, const std::filesystem::path& folder) {
   const StepTimes& step = report.step_times;
   const Table summary{
-      {"kernel",
-       fmt::format("{}, {}, on {}", report.choice.kernel.full_name(), name_of(report.precision), report.choice.device)},
+      {"kernel", kernel_text(report.choice, report.precision)},
       {"cells", cells_text(report.grid.cells, report.grid.dimensions())},
       {"steps", steps_text(report)},
       {"time a step", fmt::format("min {}, median {}, max {}", duration_text(step.min), duration_text(step.median),

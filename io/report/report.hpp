@@ -31,6 +31,9 @@ struct Report {
   double speedup_over(const KernelTiming& other) const;
 };
 
+/// "cuda/blocked in float32 on NVIDIA H100"
+std::string kernel_text(const KernelChoice& choice, Precision precision);
+
 /// The text of report.json.
 std::string report_json(const Report& report, const Job& job);
 

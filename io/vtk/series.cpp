@@ -42,7 +42,8 @@ class VtkSink final : public Sink {
 
   // The list is replaced whole, so that a reader never sees it torn. The ration keeps a long one from costing much.
   void commit(Step step) override {
-    if (listings_.is_due()) list_up_to(step);
+    constexpr std::int64_t long_list = 4096;
+    if (listed_ < long_list || listings_.is_due()) list_up_to(step);
   }
 
   void close(Step step, bool /*complete*/) override {

@@ -44,7 +44,9 @@ RunSummary Loop::run() {
 
 void Loop::start() {
   if (!control_.resume) {
+    const Stopwatch clock;
     stepper_.start();
+    summary_.start_seconds = clock.seconds();
     recorder_.add_traces(0, 0, stepper_.take_traces());
     sample();
   } else if (schedule_.follows_decay(state_.step)) {
@@ -73,7 +75,9 @@ void Loop::sample() {
     if (schedule_.follows_decay(step)) follow_decay(energy);
   }
   const bool snapshot = schedule_.takes_snapshot(step);
-  const bool commit = step == 0 || (finite_checks_.is_due() && (snapshot || !writer_.is_busy()));
+  // A frame counts only once it is committed, which is worth a larger share of the time.
+  const bool commit =
+      step == 0 || (snapshot ? finite_checks_.is_due(0.15) : finite_checks_.is_due() && !writer_.is_busy());
   if (commit || snapshot || recorder_.is_full()) send(snapshot, commit);
 }
 

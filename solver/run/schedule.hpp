@@ -20,7 +20,7 @@ class Schedule {
   bool takes_checkpoint(Step step) const { return is_multiple(step, checkpoint_every_); }
   bool monitors_energy(Step step) const;
   /// Whether the energy is sampled here to follow its rise and decay.
-  bool follows_decay(Step step) const { return step == 0 || next_decay_sample(step - 1) == step; }
+  bool follows_decay(Step step) const { return needs_peak_ && (step == 0 || next_decay_sample(step - 1) == step); }
   bool sources_are_over(Step step) const { return sources_end_ && step >= *sources_end_; }
 
  private:
@@ -29,6 +29,7 @@ class Schedule {
 
   Step last_;
   bool until_decayed_;
+  bool needs_peak_;
   Step snapshot_every_;
   Step checkpoint_every_;
   Step timing_every_;
@@ -42,14 +43,15 @@ class BatchSizer {
   /// `row_length` values are held for each step until the batch ends.
   BatchSizer(std::int64_t cells, bool on_gpu, int depth, std::size_t row_length);
 
-  /// A multiple of `depth`.
+  /// A multiple of `depth`, unless even one pass would keep Ctrl-C waiting.
   Step size() const;
   void observe(Step steps, double seconds);
 
  private:
   Step depth_;
   double largest_;
-  double wanted_;
+  double step_seconds_;
+  bool measured_ = false;
 };
 
 }  // namespace fdtd

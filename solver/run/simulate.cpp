@@ -1,5 +1,11 @@
 #include "solver/run/simulate.hpp"
 
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "solver/core/errors.hpp"
+#include "solver/model/stability.hpp"
 #include "solver/run/simulation.hpp"
 
 namespace fdtd {
@@ -33,9 +39,31 @@ class MemorySink final : public Sink {
   std::vector<Dataset*> series_;
 };
 
+// A config's reader checks far more. These are the slips that would crash a run, or let it diverge.
+void require_runnable(const Problem& problem) {
+  const Grid& grid = problem.grid;
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool fits_model = axis < grid.dimensions() ? grid.cells[axis] >= 1 : grid.cells[axis] == 1;
+    if (!fits_model || !(grid.spacing[axis] > 0)) {
+      throw InputError(
+          "Problem::grid needs a positive spacing and count of cells, and 1 cell on an axis that the model lacks");
+    }
+  }
+  const auto is_listed = [&](int material) { return material >= 0 && material < std::ssize(problem.materials); };
+  if (!is_listed(problem.background) || !std::ranges::all_of(problem.geometry, is_listed, &Shape::material)) {
+    throw InputError("a shape or the background names a material that is not in Problem::materials");
+  }
+  if (const double limit = stability_limit(problem).dt; !(problem.dt > 0 && problem.dt <= limit * (1 + 1e-12))) {
+    throw InputError(
+        fmt::format("Problem::dt = {:g} s: use a positive step up to the stability limit, {:g} s", problem.dt, limit));
+  }
+  if (problem.steps < 1) throw InputError("Problem::steps must be at least 1");
+}
+
 }  // namespace
 
 Results simulate(const Problem& problem, const RunSettings& settings) {
+  require_runnable(problem);
   const Job job{.problem = problem, .run = settings};
   Results results;
   MemorySink sink(problem, results);

@@ -36,6 +36,7 @@ struct RunSummary {
   Ending ending = Ending::last_step;
   Step first_step = 0;
   Step last_step = 0;
+  double start_seconds = 0;  // setting the initial fields
   double stepping_seconds = 0;
   std::vector<std::string> warnings;
 };

@@ -20,10 +20,10 @@ class Ration {
  public:
   explicit Ration(double shortest_pause) : shortest_pause_(shortest_pause) {}
 
-  bool is_due() const {
-    constexpr double pause_over_cost = 30;
+  /// Whether doing it now keeps the chore within this share of the time.
+  bool is_due(double share = 0.03) const {
     const double pause = since_.seconds();
-    return pause >= shortest_pause_ && pause >= pause_over_cost * cost_;
+    return pause >= shortest_pause_ && share * pause >= cost_;
   }
 
   template <class Chore>

@@ -40,7 +40,9 @@ def test_a_run_logs_to_stderr_and_sums_up_on_stdout(fdtd):
 
 
 def test_quiet_keeps_only_warnings(fdtd):
-    assert fdtd("run", fdtd.write(PULSE), "--quiet").stderr == ""
+    done = fdtd("run", fdtd.write(PULSE), "--quiet", "--out", "out", "--set", "initial.0.width=9 mm")
+    assert done.stderr == done.stdout == ""
+    assert fdtd("run", fdtd.write(PULSE), "--quiet").stderr.startswith("warning: ")
 
 
 def test_a_flag_beats_the_file_and_may_come_before_it(fdtd):
@@ -111,7 +113,9 @@ def test_until_decayed_stops_soon_after_the_energy_falls_and_at_one_step_on_ever
     sources_end = 50e-15 / outputs.attributes(out)["dt"]
     assert energy[-17] > 0.9e-6 * energy.max() or len(energy) - 17 < sources_end + 1
     assert not outputs.report(out)["warnings"]
-    outputs.assert_same_results(fdtd.run(config, *decay, "--kernel", "reference", "--set", "output.timings.every=5"), out)
+    outputs.assert_same_results(
+        fdtd.run(config, *decay, "--kernel", "reference", "--set", "output.timings.every=5"), out
+    )
 
 
 @pytest.mark.parametrize(("steps", "warns"), [(200, True), (700, False)])
@@ -140,7 +144,9 @@ def test_compare_finds_the_dataset_that_differs(fdtd):
     fdtd("compare", first, second)
     with h5py.File(second / "results.h5", "r+") as file:
         file["monitors/rx/Hy"][3] += 1e-3 * abs(file["monitors/rx/Hy"][:]).max()
-    differing = [line.split()[0] for line in fdtd("compare", first, second, status=1).stdout.splitlines() if "DIFF" in line]
+    differing = [
+        line.split()[0] for line in fdtd("compare", first, second, status=1).stdout.splitlines() if "DIFF" in line
+    ]
     assert differing == ["/monitors/rx/Hy"]
     fdtd("compare", first, second, "--rtol", "0.9e-3", status=1)
     fdtd("compare", first, second, "--rtol", "1.1e-3")
@@ -166,7 +172,9 @@ def test_bench_times_every_kernel_and_says_when_it_cut_one_short(fdtd):
 
 def test_init_writes_examples_that_pass_the_check(fdtd):
     names = re.findall(r"^  (\w+)", fdtd("init").stdout, re.MULTILINE)
-    assert (fdtd.folder / "gaussian_pulse.yaml").read_text() == (fdtd.repository / "configs/gaussian_pulse.yaml").read_text()
+    assert (fdtd.folder / "gaussian_pulse.yaml").read_text() == (
+        fdtd.repository / "configs/gaussian_pulse.yaml"
+    ).read_text()
     assert {"gaussian_pulse", "ring_resonator"} <= set(names)
     for name in names:
         fdtd("init", name)

@@ -48,7 +48,7 @@ def test_a_failed_point_stops_no_other_and_a_repeat_skips_the_finished(fdtd):
 def test_other_values_never_pass_for_finished_points(fdtd):
     _, out = sweep(fdtd, "--vary", "time.courant=0.5,0.6,0.7")
     before = outputs.contents(out / "point_001")
-    assert "--overwrite" in sweep(fdtd, "--vary", "time.courant=0.5,0.9", status=1)[0].stderr
+    assert "--overwrite" in sweep(fdtd, "--vary", "time.courant=0.5,0.9", status=2)[0].stderr
     assert outputs.contents(out / "point_001") == before
     sweep(fdtd, "--vary", "time.courant=0.5,0.9", "--overwrite")
     assert outputs.contents(out / "point_001") != before and not (out / "point_002").exists()

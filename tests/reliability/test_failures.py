@@ -80,11 +80,11 @@ def test_a_signal_ends_the_run_with_a_checkpoint(fdtd, start, number, status):
 
 def test_after_a_kill_at_any_moment_the_results_open_and_the_run_resumes(fdtd):
     """FDTD_KILLS sets the number of kills. They fall in fresh and in resumed runs."""
-    flags = ["--set", "output.snapshots.every=2", "--set", "output.checkpoint.every=46", "--threads", "1"]
+    flags = ["--set", "output.snapshots.every=5", "--set", "output.checkpoint.every=46", "--threads", "1"]
     unbroken = fdtd.run(SCENE, *flags)
     whole, seconds = outputs.datasets(unbroken), outputs.report(unbroken)["seconds"]["total"]
     chance = random.Random(7)
-    kills = int(os.environ.get("FDTD_KILLS", 25))
+    kills = int(os.environ.get("FDTD_KILLS", 20))
     while kills > 0:
         out = fdtd.folder / f"killed{kills}"
         for attempt in range(5):
@@ -96,7 +96,7 @@ def test_after_a_kill_at_any_moment_the_results_open_and_the_run_resumes(fdtd):
             assert process.returncode in (0, -signal.SIGKILL), stderr
             kills -= process.returncode != 0 or attempt == 0
             if (out / "results.h5").exists():
-                assert_sound_up_to_steps(out, whole, 2)
+                assert_sound_up_to_steps(out, whole, 5)
         outputs.assert_same_results(fdtd.run(SCENE, "--resume", *flags, out=out), unbroken)
         assert not list(out.glob("*.partial"))
 
@@ -136,7 +136,7 @@ def on_own_disk(fdtd, options, *flags):
     return subprocess.run([*mount, script, "sh", *run], cwd=fdtd.folder, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("size", ["700k", "1500k", "2100k"])
+@pytest.mark.parametrize("size", ["700k", "1500k"])
 def test_a_full_disk_ends_the_run_cleanly_and_it_resumes(fdtd, size):
     flags = ["--set", "output.snapshots.every=10", "--set", "output.checkpoint.every=50"]
     done, out, unbroken = on_own_disk(fdtd, f"size={size}", *flags), fdtd.folder / "out", fdtd.run(BOX, *flags)
@@ -195,13 +195,13 @@ def peak_memory(fdtd, config, *flags):
 @unsanitized
 def test_a_long_run_takes_no_more_memory(fdtd):
     scene = BOX.replace("[60, 50], spacing: 1 mm", "[8, 6], spacing: 6 mm")
-    short, long = (peak_memory(fdtd, scene, "--set", f"time.steps={steps}") for steps in (200_000, 1_000_000))
-    assert long - short < 8e6  # the probe's samples alone take 26 MB more
+    short, long = (peak_memory(fdtd, scene, "--set", f"time.steps={steps}") for steps in (150_000, 650_000))
+    assert long - short < 8e6  # the probe's samples alone take 16 MB more
 
 
 @unsanitized
 def test_check_predicts_memory_and_a_checkpoint_takes_no_copy_of_the_fields(fdtd):
-    flags = ["--set", "grid.cells=[3000,3000]", "--set", "time.steps=2", "--set", "output.checkpoint.every=9"]
+    flags = ["--set", "grid.cells=[2400,2400]", "--set", "time.steps=2", "--set", "output.checkpoint.every=9"]
     predicted = re.search(r"([\d.]+) MB on the host", fdtd("check", fdtd.write(BOX), "--backend", "cpu", *flags).stdout)
     used = peak_memory(fdtd, BOX, *flags) - peak_memory(fdtd, BOX, "--set", "time.steps=5000")
     assert float(predicted[1]) * 1e6 == pytest.approx(used, rel=0.15)

@@ -67,10 +67,16 @@ TEST_CASE("simulate returns the monitors of a problem", "[run]") {
   CHECK(u[30] == Approx(0.5).epsilon(1e-5));
 }
 
+TEST_CASE("simulate refuses a time step that is missing or unstable", "[run]") {
+  Problem problem = plucked_string();
+  problem.dt *= GENERATE(0.0, 1.01);
+  CHECK_THROWS_AS(simulate(problem), InputError);
+}
+
 TEST_CASE("when the device fails, the sinks close at the last step known to be sound", "[run]") {
   Job job{.problem = plucked_string(), .output = {.checkpoint = CheckpointSettings{.steps = 10}}};
   job.problem.monitors.clear();
-  const Kernel failing{.make_stepper = [](std::shared_ptr<const Plan>) -> std::unique_ptr<Stepper> {
+  const Kernel failing{.make_stepper = [](const std::shared_ptr<const Plan>&) -> std::unique_ptr<Stepper> {
     return std::make_unique<FailingStepper>();
   }};
   WatchingSink sink;
@@ -95,8 +101,10 @@ TEST_CASE("batches are whole passes, take a tenth of a second, and keep traces s
   BatchSizer batches(1 << 24, true, 12, 0);
   batches.observe(1200, 0.024);
   CHECK(batches.size() == 4992);
-  batches.observe(12, 3.0);
+  batches.observe(12, 1.0);
   CHECK(batches.size() == 12);
+  batches.observe(12, 6.0);
+  CHECK(batches.size() == 3);
 
   BatchSizer with_probes(1 << 10, true, 12, 5000);
   with_probes.observe(1200, 1e-3);
