@@ -175,7 +175,9 @@ def test_init_writes_examples_that_pass_the_check(fdtd):
     assert (fdtd.folder / "gaussian_pulse.yaml").read_text() == (
         fdtd.repository / "configs/gaussian_pulse.yaml"
     ).read_text()
-    assert {"gaussian_pulse", "ring_resonator"} <= set(names)
+    assert set(names) == {path.stem for path in fdtd.repository.glob("configs/*.yaml")} | {
+        path.parent.name for path in fdtd.repository.glob("scenarios/*/config.yaml")
+    }
     for name in names:
         fdtd("init", name)
         fdtd("check", f"{name}.yaml")
