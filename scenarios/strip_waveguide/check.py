@@ -23,7 +23,7 @@ def graded_axis(face: float, cells: int) -> tuple[Array, Array, sparse.spmatrix,
     return in_core, around_node @ (in_core * width) / (around_node @ width), to_cells.tocsr(), to_nodes.tocsr()
 
 
-def effective_index(f: float, cells: int = 30) -> float:
+def effective_index(f: float, cells: int) -> float:
     """beta^2 E = k^2 eps E + grad(div(eps E) / eps) - curl curl E for (Ey, Ez), in a quarter of the cross-section."""
     cell_y, node_y, up_y, down_y = graded_axis(HALF_WIDTH, cells)
     cell_z, node_z, up_z, down_z = graded_axis(HALF_HEIGHT, cells)
@@ -46,5 +46,6 @@ def effective_index(f: float, cells: int = 30) -> float:
 def compare(run: Run) -> list[Comparison]:
     results = run("config.yaml")
     f = results["monitors/modes/frequency"][strongest_modes(results, "modes", np.array([192e12]))]
-    computed, known = c / (f * LENGTH * 1e-6), np.array([effective_index(f[0])])
+    computed = c / (f * LENGTH * 1e-6)
+    known = np.array([4 * effective_index(f[0], 24) - effective_index(f[0], 12)]) / 3  # extrapolated to no spacing
     return [Comparison("effective index", "wavelength (µm)", c / f * 1e6, computed, known, 0.005)]
