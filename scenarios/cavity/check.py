@@ -3,7 +3,7 @@ from harness import Comparison, Run, strongest_modes
 from scipy.constants import c
 
 KNOWN_ANSWER = "closed form"
-PICTURED = ("Ez", 3, np.s_[7])
+PICTURED = ("Ez", 1, np.s_[7])
 SIDES = np.array([0.060, 0.044, 0.028])
 HALF_WAVES = np.array([[1, 1, 0], [2, 1, 0], [1, 1, 1], [1, 2, 0], [2, 1, 1]])  # the lowest modes that have an Ez
 

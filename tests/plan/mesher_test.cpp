@@ -167,6 +167,36 @@ TEST_CASE("every shape has its volume", "[mesher]") {
         Approx(27).epsilon(1e-3));
 }
 
+TEST_CASE("where shapes overlap, fill fractions are within 1% of those of finer cells", "[mesher]") {
+  std::mt19937 random(GENERATE(range(0U, 100U)));
+  const auto within = [&](double reach) { return reach * (static_cast<double>(random() % 2001) / 1000 - 1); };
+  const auto point = [&] { return Vec3{2 + within(1), 2 + within(1), 2 + within(1)}; };
+  const auto edge = [&](int axis) {
+    Vec3 nearly_along_axis{within(0.03), within(0.03), within(0.03)};
+    nearly_along_axis[axis] = 1.6;
+    return nearly_along_axis;
+  };
+  Problem problem =
+      scene(Model::maxwell3d, {4, 4, 4},
+            {{Ball{point(), 1.3}, glass},
+             {Cylinder{point(), 0.9, 1.7, static_cast<int>(random() % 3)}, resin},
+             {Polygon{{{0.3, 2 + within(1)}, {3.1, 2 + within(1)}, {2 + within(1), 3.9}}, {0.7, 2.2}}, glass},
+             faceted_block(point(), {edge(0), edge(1), edge(2)}, glass)});
+  const Meshed coarse(problem, ex);
+  problem.grid.cells = {20, 20, 20};
+  problem.grid.spacing = {0.2, 0.2, 0.2};
+  const Meshed fine(problem, ex);
+
+  double worst = 0;
+  for_each_sample({{0, 1, 1}, {4, 4, 4}}, [&](Index3 at) {
+    const Index3 first{5 * at.x, 5 * at.y - 2, 5 * at.z - 2};
+    double fill = 0;
+    for_each_sample({first, first + Index3{5, 5, 5}}, [&](Index3 part) { fill += fine[part].conductivity / 125; });
+    worst = std::max(worst, std::abs(coarse[at].conductivity - fill));
+  });
+  CHECK(worst < 0.006);
+}
+
 TEST_CASE("a box meshes alike as a polygon and as triangles", "[mesher]") {
   const int material = GENERATE(glass, pec_material);
   const Component c = GENERATE(ex, ey, ez);
