@@ -18,6 +18,7 @@ void Survey::reset(const Vec3& centre, const Vec3& spacing) {
   slanted_ = {};
   least_incidence_ = {1, 1, 1};
   tightly_curved_ = false;
+  nearly_along_grid_ = false;
 }
 
 void Survey::add_face(int axis, double coordinate) {
@@ -57,6 +58,7 @@ void Survey::add_slant(const Vec3& normal) {
   const Vec3 scaled = normalized({normal[0] * spacing_[0], normal[1] * spacing_[1], normal[2] * spacing_[2]});
   for (int axis = 0; axis < 3; ++axis) {
     least_incidence_[axis] = std::min(least_incidence_[axis], scaled[axis] * scaled[axis]);
+    nearly_along_grid_ = nearly_along_grid_ || std::abs(scaled[axis]) > 0.997;
   }
 }
 
@@ -71,7 +73,8 @@ double Survey::trust(int axis) const {
 // not part the two halves of a symmetric scene.
 int Survey::strips_per_cell() const {
   const bool in_plane = std::ranges::count(slanted_, true) < 3;
-  if (std::ranges::max(least_incidence_) < 0.23) return in_plane ? 128 : 32;
+  const int at_edge_in_space = nearly_along_grid_ ? 64 : 32;
+  if (std::ranges::max(least_incidence_) < 0.23) return in_plane ? 128 : at_edge_in_space;
   return (in_plane ? 16 : 8) * (tightly_curved_ ? 2 : 1);
 }
 

@@ -51,6 +51,7 @@ class Survey {
   std::array<bool, 3> slanted_{};             // whether a slanted or curved surface varies along the axis
   Vec3 least_incidence_{};                    // the least squared component of those surfaces' normals
   bool tightly_curved_ = false;
+  bool nearly_along_grid_ = false;  // then a whole row of rays errs the same way
 };
 
 }  // namespace fdtd::mesh
