@@ -149,7 +149,9 @@ class Run:
             return fit
         f = listed(monitor["frequencies"]) * scene.tick
         if monitor["type"] == "dft":
-            return simulation.add_dft_fields([mp.Ez], f, yee_grid=True, **scene.place(monitor))
+            centre, size = scene.place(monitor).values()
+            padding = mp.Vector3(*[1.5] * scene.n)
+            return simulation.add_dft_fields([mp.Ez], f, yee_grid=True, center=centre, size=size + padding)
         if monitor["type"] == "flux":
             handle = simulation.add_flux(f, *scene.faces(monitor, mp.FluxRegion))
             get, subtract = "get_flux_data", simulation.load_minus_flux_data
@@ -173,10 +175,11 @@ class Run:
         return np.sum(np.abs(fields) ** 2, axis=1)[None] * r ** (self.scene.n - 1) * self.power_unit
 
     def spectra(self, monitor: Config, handle: Any, count: int) -> Array:
-        """Meep returns whole samples around the region, so a line that ends on samples has more than its own."""
-        values = np.array([self.simulation.get_dft_array(handle, mp.Ez, i).ravel() for i in range(count)])
-        extra = (values.shape[1] - round(max(monitor["size"]) / self.scene.dx) - 1) // 2
-        return values[:, None, extra : values.shape[1] - extra] * self.spectrum_unit
+        """Of a point or a line that lies on samples. Meep adds one sample on each side of it."""
+        inner = (slice(1, -1),) * self.scene.n
+        values = np.array([self.simulation.get_dft_array(handle, mp.Ez, i)[inner].ravel() for i in range(count)])
+        assert values.shape[1] == round(max(monitor["size"]) / self.scene.dx) + 1
+        return values[:, None] * self.spectrum_unit
 
     def datasets(self, monitor: Config) -> Results:
         handle = self.handles[monitor["name"]]
