@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -30,13 +29,6 @@ struct MediumRun {
   Medium medium;
 };
 
-/// A property of the materials to draw.
-enum class Displayed : std::uint8_t {
-  inertia,       // the relative permittivity; wave1d: the speed
-  conductivity,  // S/m
-  metal,         // 1 on metal, else 0
-};
-
 /// Turns shapes into the medium at each sample. A sample's medium does not depend on the row that asked for it.
 /// Threads may share a mesher.
 class Mesher {
@@ -48,8 +40,8 @@ class Mesher {
   /// H samples get only `inertia`. The walls' own zeros are not the mesher's concern.
   void row(Component c, Index3 first, int count, std::vector<MediumRun>& runs) const;
 
-  /// For display: a property's plain mean around every `stride`-th node of `nodes`, x fastest.
-  std::vector<float> display_values(const Box& nodes, Index3 stride, Displayed property = Displayed::inertia) const;
+  /// For display: the relative permittivity (wave1d: the speed) on every `stride`-th node of `nodes`, x fastest.
+  std::vector<float> display_values(const Box& nodes, Index3 stride) const;
 
  private:
   struct Scene;

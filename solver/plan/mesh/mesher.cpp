@@ -132,12 +132,6 @@ class RowMesher {
   Scratch& scratch_ = thread_scratch();
 };
 
-double displayed_value(const Medium& medium, Displayed property, bool shows_speed) {
-  if (property == Displayed::conductivity) return medium.conductivity;
-  if (property == Displayed::metal) return medium.is_pec ? 1 : 0;
-  return shows_speed ? 1 / std::sqrt(medium.inertia) : medium.inertia;
-}
-
 }  // namespace
 }  // namespace mesh
 
@@ -162,7 +156,7 @@ void Mesher::row(Component c, Index3 first, int count, std::vector<MediumRun>& r
   scene_->row({c, c, first, count}, runs);
 }
 
-std::vector<float> Mesher::display_values(const Box& nodes, Index3 stride, Displayed property) const {
+std::vector<float> Mesher::display_values(const Box& nodes, Index3 stride) const {
   if (nodes.empty()) return {};
   const bool shows_speed = scene_->problem.grid.model == Model::wave1d;
   const Index3 extent = nodes.shape();
@@ -180,7 +174,7 @@ std::vector<float> Mesher::display_values(const Box& nodes, Index3 stride, Displ
       float* const out = values.data() + row * shape.x;
       int x = 0;
       for (const auto& [count, medium] : runs) {
-        const double value = mesh::displayed_value(medium, property, shows_speed);
+        const double value = shows_speed ? 1 / std::sqrt(medium.inertia) : medium.inertia;
         std::fill(out + ceil_div(x, stride.x), out + ceil_div(x + count, stride.x), static_cast<float>(value));
         x += count;
       }
