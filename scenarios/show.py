@@ -18,7 +18,7 @@ def draw_field(axes: Any, results: Results, component: str, frame: int, plane: A
     epsilon = results["materials/epsilon"][plane]
     metal = results["materials/pec"][plane] if "materials/pec" in results else np.zeros_like(epsilon)
     extent = (0, epsilon.shape[1] - 1, 0, epsilon.shape[0] - 1)
-    limit = np.percentile(np.abs(field), 99.5)
+    limit = np.percentile(np.abs(field), 98)
     axes.imshow(field, cmap="RdBu_r", vmin=-limit, vmax=limit, origin="lower", extent=extent)
     if np.ptp(epsilon) > 0:
         axes.contour(epsilon, [(epsilon.min() + epsilon.max()) / 2], colors="black", linewidths=0.6)
@@ -33,6 +33,8 @@ def draw_comparison(axes: Any, comparison: Comparison) -> None:
     axes.plot(comparison.x, known, known_style, color="black", linewidth=1, fillstyle="none", ms=9, label="known")
     axes.plot(comparison.x[::every], computed[::every], ".", color="tab:red", label="fdtd")
     axes.set(title=comparison.quantity, xlabel=comparison.x_label)
+    if len(known) == 1:
+        axes.set_ylim(0.95 * known[0], 1.05 * known[0])
     axes.legend()
 
 

@@ -3,7 +3,7 @@ from harness import Array, Comparison, Run
 from scipy.constants import c, mu_0
 
 KNOWN_ANSWER = "Hertz's formulas"
-PICTURED = ("Ez", 2, np.s_[:, 28])
+PICTURED = ("Ez", 2, np.s_[:, 26])
 IMPEDANCE, DISTANCE = mu_0 * c, 0.15
 MOMENT, CARRIER, WIDTH = 1e-3, 0.8e9, 0.7e-9
 

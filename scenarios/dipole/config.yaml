@@ -1,7 +1,7 @@
 # A short dipole of 1 mA m in open space, at 30 cells a wavelength at 1 GHz.
 model: maxwell3d
-grid: {cells: [56, 56, 56], spacing: 10 mm, origin: [-0.28 m, -0.28 m, -0.28 m]}
-time: {duration: 9 ns}
+grid: {cells: [52, 52, 52], spacing: 10 mm, origin: [-0.26 m, -0.26 m, -0.26 m]}
+time: {duration: 8 ns}
 boundaries: {all: cpml}
 sources:
   - type: current

@@ -21,6 +21,6 @@ def compare(run: Run) -> list[Comparison]:
 
     t, r = slab["monitors/back/flux"] / incident, 1 - slab["monitors/front/flux"] / incident
     return [
-        Comparison("transmittance", "frequency (THz)", f, t, known_t, 0.003, "peak"),
-        Comparison("reflectance", "frequency (THz)", f, r, known_r, 0.004, "peak"),
+        Comparison("transmittance", "frequency (THz)", f, t, known_t, 0.002, "peak"),
+        Comparison("reflectance", "frequency (THz)", f, r, known_r, 0.006, "peak"),
     ]

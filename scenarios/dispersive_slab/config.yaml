@@ -1,7 +1,7 @@
 # A current sheet lights a 200 nm film with a Drude and a Lorentz pole. The sides are periodic.
 model: tmz
 grid: {cells: [400, 4], spacing: 10 nm, origin: [-2 um, 0]}
-time: {duration: 400 fs}
+time: {duration: 250 fs}
 boundaries:
   x: {type: cpml, cells: 40}
   y: periodic

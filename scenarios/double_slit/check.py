@@ -4,8 +4,8 @@ from scipy.constants import c
 from scipy.special import hankel1
 
 KNOWN_ANSWER = "Rayleigh-Sommerfeld integral"
-PICTURED = ("Ez", 2)
-K, DISTANCE, SEPARATION, WIDTH = 2 * np.pi * 10e9 / c, 0.225, 0.09, 0.009
+PICTURED = ("Ez", 3)
+K, DISTANCE, SEPARATION, WIDTH = 2 * np.pi * 10e9 / c, 0.225, 0.09, 0.008
 
 
 def compare(run: Run) -> list[Comparison]:

@@ -28,7 +28,7 @@ def compare(run: Run) -> list[Comparison]:
     k = 2 * np.pi * results["monitors/far/frequency"] / c
     known_pattern = 2 / (np.pi * k) * np.abs(np.sum(coefficients(k) * np.exp(1j * ORDERS * angle), axis=0)) ** 2
     return [
-        Comparison("scattering width (µm)", "frequency (THz)", f / 1e12, width * 1e6, known_width * 1e6, 0.037),
+        Comparison("scattering width (µm)", "frequency (THz)", f / 1e12, width * 1e6, known_width * 1e6, 0.013),
         Comparison(
             "far field (µm/rad)", "angle (deg)", np.degrees(angle), pattern * 1e6, known_pattern * 1e6, 0.02, "peak"
         ),

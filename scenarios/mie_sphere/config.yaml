@@ -1,7 +1,7 @@
 # A plane wave on a sphere of index 1.8. The flux box lies in the scattered field.
 model: maxwell3d
 grid: {cells: [60, 60, 60], spacing: 40 nm, origin: [-1.2 um, -1.2 um, -1.2 um]}
-time: {duration: 80 fs}
+time: {duration: 65 fs}
 boundaries: {all: cpml}
 materials:
   bead: {index: 1.8}

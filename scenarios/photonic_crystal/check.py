@@ -32,4 +32,4 @@ def compare(run: Run) -> list[Comparison]:
     cosine = np.sum(neighbours * here.conj(), axis=1).real / np.sum(2 * np.abs(here) ** 2, axis=1)
     k = np.arccos(cosine) / (2 * np.pi)
     known = guided_frequencies(k) * c / PERIOD
-    return [Comparison("guided frequency (GHz)", "wavenumber (cycles a period)", k, f / 1e9, known / 1e9, 0.003)]
+    return [Comparison("guided frequency (GHz)", "wavenumber (cycles a period)", k, f / 1e9, known / 1e9, 0.001)]

@@ -1,16 +1,16 @@
 # A square lattice of alumina rods, 1 mm apart, with one row left out. Waves in the band gap follow the empty row.
 model: tmz
 grid: {size: [18 mm, 11 mm], spacing: 0.0625 mm, origin: [-9 mm, -5.5 mm]}
-time: {duration: 0.9 ns}
+time: {duration: 0.75 ns}
 boundaries: {all: cpml}
 materials:
   alumina: {epsilon: 8.9}
 sources:
   - {type: current, component: Ez, center: [-6 mm, 0], waveform: {type: gaussian, frequency: 115 GHz, width: 45 ps}}
 monitors:
-  - {name: axis, type: dft, center: [1 mm, 0], size: [6 mm, 0], components: [Ez], frequencies: {min: 106 GHz, max: 124 GHz, count: 7}}
+  - {name: axis, type: dft, center: [1 mm, 0], size: [6 mm, 0], components: [Ez], frequencies: {min: 106 GHz, max: 124 GHz, count: 4}}
 output:
-  snapshots: {every: 1100, components: [Ez]}
+  snapshots: {every: 900, components: [Ez]}
 geometry:
   - &rod {shape: circle, center: [-7 mm, -4 mm], radius: 0.2 mm, material: alumina}
   - {<<: *rod, center: [-6 mm, -4 mm]}

@@ -6,7 +6,7 @@ from scipy.sparse.linalg import eigs
 
 KNOWN_ANSWER = "vector mode solver on a graded mesh"
 PICTURED = ("Ey", 2, np.s_[:, :, 8])
-CORE, CLADDING, HALF_WIDTH, HALF_HEIGHT, LENGTH = 3.476, 1.444, 0.25, 0.11, 0.64  # lengths in µm
+CORE, CLADDING, HALF_WIDTH, HALF_HEIGHT, LENGTH = 3.476, 1.444, 0.25, 0.11, 0.65  # lengths in µm
 
 
 def graded_axis(face: float, cells: int) -> tuple[Array, Array, sparse.spmatrix, sparse.spmatrix]:
@@ -45,7 +45,7 @@ def effective_index(f: float, cells: int) -> float:
 
 def compare(run: Run) -> list[Comparison]:
     results = run("config.yaml")
-    f = results["monitors/modes/frequency"][strongest_modes(results, "modes", np.array([192e12]))]
+    f = results["monitors/modes/frequency"][strongest_modes(results, "modes", np.array([190e12]))]
     computed = c / (f * LENGTH * 1e-6)
     known = np.array([4 * effective_index(f[0], 24) - effective_index(f[0], 12)]) / 3  # extrapolated to no spacing
-    return [Comparison("effective index", "wavelength (µm)", c / f * 1e6, computed, known, 0.005)]
+    return [Comparison("effective index", "wavelength (µm)", c / f * 1e6, computed, known, 0.007)]

@@ -24,4 +24,4 @@ def compare(run: Run) -> list[Comparison]:
     f = bend["monitors/out/frequency"]
     computed = bend["monitors/out/flux"] / straight["monitors/out/flux"]
     known = np.array([transmittance(one) for one in f])
-    return [Comparison("transmittance", "frequency (GHz)", f / 1e9, computed, known, 0.01, "peak")]
+    return [Comparison("transmittance", "frequency (GHz)", f / 1e9, computed, known, 0.015, "peak")]

@@ -48,7 +48,7 @@ def test_a_mirror_wall_gives_half_of_the_doubled_scene(fdtd, model, wall, axis):
         return shapes, [current(name, point(2.3 * side, 6.6), 1 if side == 1 else image_sign)]
 
     (shapes, sources), (image_shapes, image_sources) = half(1), half(-1)
-    cells = [13, 13, 10][:n]
+    cells = ([13, 27, 10] if axis == 0 else [27, 13, 10])[:n]
     walls = {"all": CPML, "xy"[axis] + "_min": wall}
     mirrored = solve(fdtd, scene(model, cells, shapes, sources, boundaries=walls)).fields
 
