@@ -52,7 +52,9 @@ def run_fdtd(config: Path, *flags: str, **replaced: Any) -> Results:
     settings = [word for key, value in replaced.items() for word in ("--set", f"{key}={json.dumps(value)}")]
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "out"
-        subprocess.run([PROGRAM, "run", config, "--out", out, "--quiet", *settings, *flags], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [PROGRAM, "run", config, "--out", out, "--quiet", *settings, *flags], check=True, stdout=subprocess.DEVNULL
+        )
         with h5py.File(out / "results.h5") as file:
             paths: list[str] = []
             file.visit(paths.append)

@@ -12,7 +12,7 @@ import harness  # noqa: E402
 @pytest.mark.slow
 @pytest.mark.parametrize("name", harness.NAMES)
 def test_scenario_gives_its_known_answer(name):
-    comparisons = harness.compare(name)
+    comparisons = harness.compare(name, lambda config, **keys: harness.run_fdtd(config, "--threads", "1", **keys))
     assert comparisons
     for comparison in comparisons:
         assert comparison.error <= comparison.tolerance, comparison.quantity

@@ -27,6 +27,6 @@ for path in sorted(FOLDER.glob("*.yaml")):
         with tempfile.TemporaryDirectory() as scratch:
             out = Path(scratch) / "out"
             flags = ["--backend", "cpu", "--kernel", "reference", "--precision", precision, "--quiet"]
-            subprocess.run([PROGRAM, "run", path, "--out", out, *flags], check=True)
+            subprocess.run([PROGRAM, "run", path, "--out", out, *flags], check=True, capture_output=True)
             fields |= {f"{precision}_{name}": values for name, values in Outcome(out).fields.items()}
     np.savez_compressed(path.with_suffix(".npz"), **fields)
