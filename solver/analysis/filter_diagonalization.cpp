@@ -158,4 +158,22 @@ std::vector<Exponential> fit_exponentials(std::span<const double> signal, double
   return found;
 }
 
+double strongest_tone(std::span<const double> signal, double low, double high) {
+  const Index length = smooth_length(std::ssize(signal));
+  const double bin_width = 2 * std::numbers::pi / static_cast<double>(length);
+  std::vector<Complex> tapered(static_cast<std::size_t>(length));
+  for (Index n = 0; n < length; ++n) {
+    const double hann = (1 - std::cos(static_cast<double>(n) * bin_width)) / 2;
+    tapered[n] = signal[n] * hann * hann;
+  }
+  std::vector<Complex> means;
+  Eigen::FFT<double>().inv(means, tapered);
+  double strongest = 0;
+  for (Index bin = std::lround(low / bin_width); bin <= std::lround(high / bin_width); ++bin) {
+    strongest = std::max(strongest, std::abs(means[bin]));
+  }
+  constexpr double mean_taper = 3.0 / 8;
+  return 2 * strongest / mean_taper;
+}
+
 }  // namespace fdtd

@@ -18,4 +18,7 @@ struct Exponential {
 /// The time is that of a few Fourier transforms, plus a constant for each 1 / length of the band.
 std::vector<Exponential> fit_exponentials(std::span<const double> signal, double low, double high);
 
+/// The amplitude of the strongest steady tone from `low` to `high` radians a sample, by a tapered Fourier transform.
+double strongest_tone(std::span<const double> signal, double low, double high);
+
 }  // namespace fdtd

@@ -22,9 +22,10 @@ constexpr std::size_t record_ratio = 8;
 
 struct Resonance {
   Complex omega;  // radians a step
-  double amplitude = 0;
+  Complex amplitude;
   double uncertainty = 0;  // of omega
-  bool is_repeatable = false;
+
+  double peak() const { return 2 * std::abs(amplitude); }  // with its mirror image at the negative frequency
 };
 
 double decay_rate(Complex omega) { return -omega.imag(); }
@@ -50,62 +51,65 @@ double peak_of(std::span<const double> signal) {
   return peak;
 }
 
-// The terms of a record in the band, each checked against a fit of the first seven eighths. What fits only noise, or
-// stands for several modes, moves between the two.
-std::vector<Resonance> checked_terms(std::span<const double> record, Band band) {
+// The terms in and just beside the band that a fit of the record's first seven eighths finds again. What fits only
+// noise, or stands for several modes, moves between the two.
+std::vector<Resonance> repeatable_terms(std::span<const double> record, Band band) {
   const auto second_opinion = fit_exponentials(record.first(record.size() * 7 / 8), band.low, band.high);
   if (second_opinion.empty()) return {};
   const auto length = static_cast<double>(record.size());
   std::vector<Resonance> terms;
   for (const Exponential& term : fit_exponentials(record, band.low, band.high)) {
     const double decay = decay_rate(term.omega);
-    if (term.omega.real() < std::max(band.low, decay) || term.omega.real() > band.high) continue;
     const auto distance = [&](const Exponential& other) { return std::abs(other.omega - term.omega); };
     const Exponential& twin = *std::ranges::min_element(second_opinion, {}, distance);
     const double uncertainty = std::max(distance(twin), -decay);  // nothing truly grows
     const bool same_place = uncertainty < 0.5 / length + 0.05 * std::abs(decay);
     const bool same_size = std::abs(twin.amplitude - term.amplitude) < 0.3 * std::abs(term.amplitude);
-    terms.push_back({term.omega, 2 * std::abs(term.amplitude), uncertainty, same_place && same_size});
+    if (same_place && same_size && decay < fastest_decay_in(record)) {
+      terms.push_back({term.omega, term.amplitude, uncertainty});
+    }
   }
   return terms;
 }
 
-// Appends the modes that die too early in `record` for its own fit. A term that decays faster than it turns is none.
-void add_broad_resonances(std::vector<Resonance>& modes, std::span<const double> record, Band band) {
+// Appends the terms that die too early in `record` for its own fit.
+void add_broad_terms(std::vector<Resonance>& terms, std::span<const double> record, Band band) {
   while (record.size() / record_ratio >= shortest_record && fastest_decay_in(record) < band.high) {
     const double slowest = 0.8 * fastest_decay_in(record);  // the ranges overlap, so that no mode falls between them
     record = record.first(record.size() / record_ratio);
-    const auto from_longer_records = std::ssize(modes);
-    for (const Resonance& term : checked_terms(record, band)) {
+    const auto from_longer_records = std::ssize(terms);
+    for (const Resonance& term : repeatable_terms(record, band)) {
       const double decay = decay_rate(term.omega);
-      if (!term.is_repeatable || decay < slowest || decay > fastest_decay_in(record)) continue;
       const auto is_same = [&](const Resonance& other) { return std::abs(other.omega - term.omega) < 0.2 * decay; };
-      if (std::none_of(modes.begin(), modes.begin() + from_longer_records, is_same)) modes.push_back(term);
+      if (decay > slowest && std::none_of(terms.begin(), terms.begin() + from_longer_records, is_same)) {
+        terms.push_back(term);
+      }
     }
   }
 }
 
-struct Findings {
-  std::vector<Resonance> modes;
-  bool has_unresolved = false;  // something strong rings on that the record is too short to fit
-};
-
-// `band` is in radians a step.
-Findings find_resonances(std::span<const double> record, Band band, double least_amplitude) {
-  Findings findings;
-  const double strong = 0.05 * peak_of(record);
-  for (const Resonance& term : checked_terms(record, band)) {
-    const double decay = decay_rate(term.omega);
-    if (term.is_repeatable) {
-      if (decay < fastest_decay_in(record)) findings.modes.push_back(term);
-    } else if (term.amplitude > std::max(strong, least_amplitude) && decay * static_cast<double>(record.size()) < 3) {
-      findings.has_unresolved = true;
+// Whether something strong still rings in the band once the terms are taken out of the record.
+bool leaves_a_tone(const std::vector<Resonance>& terms, std::span<const double> record, Band band) {
+  const double strong = std::max(0.1 * strongest_tone(record, band.low, band.high), 1e-3 * peak_of(record));
+  std::vector<double> rest(record.begin(), record.end());
+  for (const Resonance& term : terms) {
+    const Complex turn = std::exp(Complex(0, -1) * term.omega);
+    Complex value = 2.0 * term.amplitude / strong;
+    for (auto sample = rest.begin(); sample != rest.end() && std::norm(value) > 1e-6; ++sample, value *= turn) {
+      *sample -= strong * value.real();
     }
   }
-  add_broad_resonances(findings.modes, record, band);
-  std::erase_if(findings.modes, [&](const Resonance& mode) { return mode.amplitude <= least_amplitude; });
-  std::ranges::sort(findings.modes, {}, [](const Resonance& mode) { return mode.omega.real(); });
-  return findings;
+  return strongest_tone(rest, band.low, band.high) > strong;
+}
+
+// A term that decays faster than it turns is no resonance.
+std::vector<Resonance> resonances_among(std::vector<Resonance> terms, Band band, double least_amplitude) {
+  std::erase_if(terms, [&](const Resonance& term) {
+    const double omega = term.omega.real();
+    return omega <= std::max(band.low, decay_rate(term.omega)) || omega > band.high || term.peak() <= least_amplitude;
+  });
+  std::ranges::sort(terms, {}, [](const Resonance& term) { return term.omega.real(); });
+  return terms;
 }
 
 std::vector<Dataset> resonance_table(const std::vector<Resonance>& modes, double dt, Component c) {
@@ -119,7 +123,7 @@ std::vector<Dataset> resonance_table(const std::vector<Resonance>& modes, double
   };
   return {
       column("frequency", "Hz", [&](const Resonance& mode) { return mode.omega.real() / (2 * std::numbers::pi * dt); }),
-      column("q", "1", quality), column("amplitude", units_of(c), [](const Resonance& mode) { return mode.amplitude; }),
+      column("q", "1", quality), column("amplitude", units_of(c), [](const Resonance& mode) { return mode.peak(); }),
       column("error", "1", [](const Resonance& mode) { return mode.uncertainty / std::abs(mode.omega); })};
 }
 
@@ -137,15 +141,18 @@ MonitorResult analyse_resonances(const Problem& problem, int monitor, std::span<
   }
 
   const auto a_step = [&](double frequency) { return std::numbers::pi * std::min(2 * frequency * problem.dt, 1.0); };
-  const auto [modes, has_unresolved] =
-      find_resonances(signal.subspan(static_cast<std::size_t>(start)),
-                      {a_step(settings.band.low), a_step(settings.band.high)}, weakest_amplitude * peak_of(signal));
+  const Band band{a_step(settings.band.low), a_step(settings.band.high)};  // in radians a step, as all above take it
+  const std::span<const double> record = signal.subspan(static_cast<std::size_t>(start));
+  std::vector<Resonance> terms = repeatable_terms(record, band);
+  add_broad_terms(terms, record, band);
+  const std::vector<Resonance> modes = resonances_among(terms, band, weakest_amplitude * peak_of(signal));
+
   MonitorResult result{resonance_table(modes, problem.dt, settings.component)};
-  if (has_unresolved) {
-    result.warnings.push_back(fmt::format(
-        "monitor {}: the signal after the sources end is too short to resolve some strong resonances, which are left "
-        "out; run for longer",
-        name));
+  if (peak_of(record) > weakest_amplitude * peak_of(signal) && leaves_a_tone(terms, record, band)) {
+    result.warnings.push_back(
+        fmt::format("monitor {}: the signal after the sources end is too short to tell the resonances apart, so some "
+                    "are missing or wrong; run for longer",
+                    name));
   } else if (modes.empty()) {
     result.warnings.push_back(
         fmt::format("monitor {}: no resonance was found in the band; run for longer, widen the band, or move the "
