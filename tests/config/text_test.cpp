@@ -1,0 +1,81 @@
+#include <cmath>
+#include <numbers>
+
+#include <catch2/catch.hpp>
+
+#include "io/config/text/quantity.hpp"
+#include "io/config/text/table.hpp"
+
+namespace fdtd::config {
+namespace {
+
+using Catch::Contains;
+
+TEST_CASE("a quantity has the bits of the same number in SI") {
+  for (const char* text : {"1.55 um", "1.55µm", "1.55 μm", "1.55\u00A0um", "1.55\u202Fum", "1550 NM", "1_550e-9",
+                           "+.00155 mm", "1.55 micron", " 1.55E-06 m "}) {
+    CAPTURE(text);
+    CHECK(parse_quantity(text, dimension::length) == 1.55e-6);
+  }
+  CHECK(parse_quantity("\u22122.4 ghz", dimension::frequency) == -2.4e9);
+  CHECK(parse_quantity("10fs", dimension::time) == 1e-14);
+  CHECK(parse_quantity("10 min", dimension::time) == 600);
+  CHECK(parse_quantity("90°", dimension::angle) == std::numbers::pi / 2);
+  CHECK(parse_quantity("5 mS/cm", dimension::conductivity) == 0.5);
+  CHECK(parse_quantity("58 MS/m", dimension::conductivity) == 5.8e7);
+  CHECK(parse_quantity("1.5 km/s", dimension::speed) == 1500);
+  CHECK(parse_quantity("2 mA/mm²", {.metre = -2, .ampere = 1}) == 2000);
+  CHECK(parse_quantity("010", dimension::none) == 10);
+  CHECK(parse_quantity("-.inf", dimension::length) == -HUGE_VAL);
+}
+
+TEST_CASE("a quantity that is wrong or ambiguous is refused with the cause") {
+  const auto [text, cause] = GENERATE(table<std::string, std::string>({{"900 mHz", "m is milli and M is mega"},
+                                                                       {"900 mhz", "write MHz"},
+                                                                       {"2,4 GHz", "decimal comma"},
+                                                                       {"1.5 um", "wrong kind"},
+                                                                       {"6e9 rad/s", "never rad/s"},
+                                                                       {"3 furlongs", "unknown"},
+                                                                       {"1 000", "not one number"},
+                                                                       {"1/3", "not one number"},
+                                                                       {"1e999", "out of the range"},
+                                                                       {".nan", "not a number"},
+                                                                       {"", "not a number"}}));
+  CHECK_THROWS_WITH(parse_quantity(text, dimension::frequency), Contains(cause));
+}
+
+TEST_CASE("a table reads the same however it was saved") {
+  const std::string bytes = GENERATE(
+      as<std::string>(), "0,0\n1.5e-9,-0.25\n3e-9,2", "\xEF\xBB\xBFtime,value\r\n0,0\r\n1.5e-9,-0.25\r\n3e-9,2\r\n",
+      "Pulse 7, 2 V\n\ntime;value\n0;0\n;\n1,5E-09;-0,25\n\n3E-09;2\n", "sep=;\nt;s\r0;0\r1,5e-9;-0,25\r3e-9;2\r",
+      "\"time\",\"value\"\n\"0\",\"0\"\n\"1,5e-9\",\"-0,25\"\n\"3e-9\",\"2\"\n",
+      "time\tvalue\n0\t0\n1,5e-9\t\u22120,25\n3e-9\t2\n",
+      "# time (ns)  value\n  0    0\n  1.5 -0.25\n# more\n  3    2\n",
+      "Time [ps], Amplitude\n0, 0\n1500, -0.25,\n3000, 2\n", "time,value\nns,V\n0,0\n1.5,-0.25\n3,2\n",
+      "0 ns,0\n1.5 ns,-0.25\n0.003 µs,2\n", "value,time\n0,0\n-0.25,1.5e-9\n2,3e-9\n",
+      ",time,value\n0,0,0\n1,1.5e-9,-0.25\n2,3e-9,2\n", ",,\n,time (\xB5s),value\n,0,0\n,0.0015,-0.25\n,0.003,2\n");
+  CAPTURE(bytes);
+  const SampledWave wave = parse_table(bytes);
+  CHECK(wave.times == std::vector{0.0, 1.5e-9, 3e-9});
+  CHECK(wave.values == std::vector{0.0, -0.25, 2.0});
+}
+
+TEST_CASE("a table that could be misread is refused with the line and the cause") {
+  const auto [bytes, cause] =
+      GENERATE(table<std::string, std::string>({{"0,0\n1,5,0,25\n", "line 2: the row has 4 columns"},
+                                                {"0,5,0,1\n1,5,0,25\n", "semicolons"},
+                                                {"0,0\n2,1\n1,0\n", "line 3: the time 1 does not follow 2"},
+                                                {"t,s\n0,\n1,1\n2,1\n", "line 2: the row has a time but no value"},
+                                                {"t,s\n0,nan\n1,1\n2,1\n", "line 2: value = nan"},
+                                                {"t,s\nnan,0\n1,1\n2,1\n", "line 2: time = nan"},
+                                                {"t,s\n0,0\n1,inf\n", "finite"},
+                                                {"0,0\n1,1\ntotal,1\n", "line 3: time = total"},
+                                                {"0;1.000\n0,5;2\n", "both points and commas"},
+                                                {"t (Hz),s\n0,0\n1,1\n", "wrong kind"},
+                                                {"time,value\n0,1\n", "fewer than two rows"},
+                                                {"PK\3\4", "save its sheet as CSV"}}));
+  CHECK_THROWS_WITH(parse_table(bytes), Contains(cause));
+}
+
+}  // namespace
+}  // namespace fdtd::config
