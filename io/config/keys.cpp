@@ -94,7 +94,7 @@ std::vector<Mapping> all_mappings() {
           {"checkpoint", "checkpoint", "Saves the state, so that --resume can continue or extend the run"},
           {"timings", "timings", "The rows of timings.csv"}}},
       {"snapshots", {
-          {"every", "count", "The steps between two snapshots", required},
+          {"every", "count", "The steps between two snapshots; without it, only the first and the last are saved"},
           components_key,
           {"formats", "[format]", "hdf5, vtk or, by default, both"},
           {"region", "region", "The part of the grid to save; an axis of size 0 makes a slice"},

@@ -30,6 +30,7 @@ class Value {
 
   std::string_view key() const { return setting_->key; }
   bool is_given() const { return setting_->given != nullptr; }
+  bool is_null() const { return holds(YamlNode::Kind::null); }
   bool is_scalar() const { return holds(YamlNode::Kind::scalar); }
   bool is_list() const { return holds(YamlNode::Kind::list); }
   bool is_mapping() const { return holds(YamlNode::Kind::mapping); }

@@ -42,7 +42,7 @@ std::vector<std::string_view> names_of(const std::vector<Named>& items) {
 
 std::vector<Value> Value::list(std::int64_t most) const {
   setting_->is_read = setting_->is_list = true;
-  if (!is_given() || holds(YamlNode::Kind::null)) return {};
+  if (!is_given() || is_null()) return {};
   const std::span<const YamlEntry> entries =
       is_list() ? std::span(setting_->given->node->entries) : std::span(setting_->given, 1);
   if (std::ssize(entries) > most) {

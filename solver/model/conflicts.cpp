@@ -9,12 +9,6 @@
 namespace fdtd {
 namespace {
 
-void check_background(const Problem& problem, std::vector<Finding>& findings) {
-  if (problem.background != pec_material || problem.grid.model != Model::wave1d || !problem.geometry.empty()) return;
-  findings.push_back(
-      {true, "background", "the whole string would be held still; use a material with a speed", "geometry"});
-}
-
 // The box has no face where it reaches a wall, or where it closes on itself through a periodic seam.
 Region open_at_walls(Region box, const Grid& grid) {
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
@@ -88,7 +82,7 @@ void check_frequencies(const Problem& problem, std::vector<Finding>& findings) {
 
 std::vector<Finding> find_conflicts(const Problem& problem) {
   std::vector<Finding> findings;
-  check_background(problem, findings);
+
   for (std::size_t k = 0; k < problem.sources.size(); ++k) {
     if (const auto* wave = std::get_if<PlaneWave>(&problem.sources[k].form)) {
       check_plane_wave(problem, *wave, fmt::format("sources.{}", k), findings);

@@ -125,11 +125,12 @@ class Fitter {
   std::vector<Finding>& findings_;
 };
 
-void fit_source(Source& source, Fitter fitter) {
+// A source that radiates nothing is an error if there is nothing else, since the whole result would be zero.
+void fit_source(Source& source, bool is_alone, Fitter fitter) {
   std::visit(Overloaded{[&](CurrentSource& current) {
                           if (!fitter.fit_by_cutting(current.region, true)) return;
                           if (const auto wall = fitter.silencing_wall(current.region, current.component)) {
-                            return fitter.report(true,
+                            return fitter.report(is_alone,
                                                  fmt::format("the source lies on {}, which holds {} at zero, so it "
                                                              "would radiate nothing; move it inward",
                                                              *wall, name_of(current.component)));
@@ -171,8 +172,9 @@ void fit_monitor(Monitor& monitor, int dimensions, Fitter fitter) {
 std::vector<Finding> fit_to_grid(Job& job) {
   Problem& problem = job.problem;
   std::vector<Finding> findings;
+  const bool is_alone = problem.sources.size() == 1 && problem.initial.empty();
   for (std::size_t k = 0; k < problem.sources.size(); ++k) {
-    fit_source(problem.sources[k], {problem.grid, fmt::format("sources.{}", k), findings});
+    fit_source(problem.sources[k], is_alone, {problem.grid, fmt::format("sources.{}", k), findings});
   }
   for (std::size_t k = 0; k < problem.monitors.size(); ++k) {
     fit_monitor(problem.monitors[k], problem.grid.dimensions(),

@@ -41,13 +41,6 @@ double speed_at_infinite_frequency(const Material& material, Model model) {
   return model == Model::wave1d ? material.speed : speed_of_light / std::sqrt(material.epsilon * material.mu);
 }
 
-const Material& material_around(const Problem& problem, const Vec3& point) {
-  const auto shape = std::find_if(problem.geometry.rbegin(), problem.geometry.rend(), [&](const Shape& candidate) {
-    return intersects(candidate, {point, point}, problem.grid.dimensions());
-  });
-  return problem.materials[shape == problem.geometry.rend() ? problem.background : shape->material];
-}
-
 // The band that holds every source's. The spatial spectrum of a bump is exp(-(k width / 2)^2).
 Band excited_band(const Problem& problem) {
   Band band{.low = HUGE_VAL};
@@ -61,7 +54,7 @@ Band excited_band(const Problem& problem) {
     if (bump && (!narrowest || bump->width < narrowest->width)) narrowest = bump;
   }
   if (!narrowest) return band;
-  const double speed = speed_at_infinite_frequency(material_around(problem, narrowest->center), problem.grid.model);
+  const double speed = speed_at_infinite_frequency(material_at(problem, narrowest->center), problem.grid.model);
   const double high = speed * std::sqrt(-std::log(significant_level)) / (std::numbers::pi * narrowest->width);
   return {0, std::max(band.high, high)};
 }

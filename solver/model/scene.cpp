@@ -75,6 +75,13 @@ bool reaches_grid(const Problem& problem, const Shape& shape) {
                     grid.dimensions());
 }
 
+const Material& material_at(const Problem& problem, const Vec3& point) {
+  const auto shape = std::find_if(problem.geometry.rbegin(), problem.geometry.rend(), [&](const Shape& candidate) {
+    return intersects(candidate, {point, point}, problem.grid.dimensions());
+  });
+  return problem.materials[shape == problem.geometry.rend() ? problem.background : shape->material];
+}
+
 std::vector<UsedMaterial> used_materials(const Problem& problem) {
   std::map<int, UsedMaterial> by_index;
   const auto use = [&](int material, const PermittivityMap* map) {

@@ -18,6 +18,9 @@ struct UsedMaterial {
 /// under a box that fills the grid.
 std::vector<UsedMaterial> used_materials(const Problem& problem);
 
+/// Looks at every shape, so it is for a few points only.
+const Material& material_at(const Problem& problem, const Vec3& point);
+
 /// Whether some sample can see the shape. One that only touches a wall from outside fills no part of a cell, but
 /// without smoothing it holds the samples on that wall.
 bool reaches_grid(const Problem& problem, const Shape& shape);

@@ -92,6 +92,27 @@ void warn_of_shapes(const Problem& problem, std::vector<Finding>& findings) {
   }
 }
 
+// An electric current on a metal's surface still radiates if it points out of it, so both its ends are tried.
+void warn_of_buried_sources(const Problem& problem, std::vector<Finding>& findings) {
+  constexpr std::size_t most_tried = 20;  // each costs a pass over all shapes
+  WarningList buried(findings);
+  for (std::size_t k = 0; k < std::min(problem.sources.size(), most_tried); ++k) {
+    const auto* current = std::get_if<CurrentSource>(&problem.sources[k].form);
+    if (!current || is_magnetic(current->component)) continue;
+    Region reach = current->region;
+    Vec3 middle{};
+    for (int axis = 0; axis < problem.grid.dimensions(); ++axis) {
+      middle[axis] = (reach.min[axis] + reach.max[axis]) / 2;
+      const double half_cell = problem.grid.shift(current->component, axis) * problem.grid.spacing[axis];
+      reach.min[axis] -= half_cell;
+      reach.max[axis] += half_cell;
+    }
+    const auto is_metal = [&](const Vec3& point) { return material_at(problem, point).is_pec; };
+    if (!is_metal(middle) || !is_metal(reach.min) || !is_metal(reach.max)) continue;
+    buried.add(fmt::format("sources.{}", k), "the source lies in or on pec, where it radiates nothing; move it out");
+  }
+}
+
 void warn_of_waveforms(const Problem& problem, std::vector<Finding>& findings) {
   WarningList cut_off(findings);
   WarningList silent(findings);
@@ -110,7 +131,7 @@ void warn_of_waveforms(const Problem& problem, std::vector<Finding>& findings) {
       silent.add(key, "with this phase and no frequency the waveform is zero; give a frequency");
     }
     const auto* table = std::get_if<SampledWave>(&waveform);
-    if (table && (table->times.front() >= run_time || table->times.back() < problem.dt)) {
+    if (table && (table->times[table->times.size() > 2 ? 1 : 0] > run_time || table->times.back() < problem.dt)) {
       silent.add(key, fmt::format("the table runs from {} to {}, and the run lasts {}; check the unit of its times",
                                   with_unit(table->times.front(), "s"), with_unit(table->times.back(), "s"),
                                   with_unit(run_time, "s")));
@@ -165,8 +186,12 @@ std::vector<Finding> find_warnings(const Problem& problem) {
   if (problem.sources.empty() && problem.initial.empty()) {
     findings.push_back({false, "", "nothing excites the fields, so they stay zero; add sources or initial"});
   }
+  if (used_materials(problem).empty()) {
+    findings.push_back({false, "", "pec fills the whole grid, so the fields stay zero; check background and geometry"});
+  }
   warn_of_coarse_grid(problem, findings);
   warn_of_shapes(problem, findings);
+  warn_of_buried_sources(problem, findings);
   warn_of_waveforms(problem, findings);
   warn_of_unexcited_monitors(problem, findings);
   return findings;

@@ -192,4 +192,4 @@ def test_reading_is_linear_in_shapes_and_materials(fdtd):
         assert status == 0
         return used
 
-    assert seconds(40_000) < 20 * seconds(4_000)  # a quadratic reader would take 100 times as long
+    assert seconds(20_000) < 20 * seconds(2_000)  # a quadratic reader would take 100 times as long

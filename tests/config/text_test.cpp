@@ -52,8 +52,10 @@ TEST_CASE("a table reads the same however it was saved") {
       "time\tvalue\n0\t0\n1,5e-9\t\u22120,25\n3e-9\t2\n",
       "# time (ns)  value\n  0    0\n  1.5 -0.25\n# more\n  3    2\n",
       "Time [ps], Amplitude\n0, 0\n1500, -0.25,\n3000, 2\n", "time,value\nns,V\n0,0\n1.5,-0.25\n3,2\n",
-      "0 ns,0\n1.5 ns,-0.25\n0.003 µs,2\n", "value,time\n0,0\n-0.25,1.5e-9\n2,3e-9\n",
-      ",time,value\n0,0,0\n1,1.5e-9,-0.25\n2,3e-9,2\n", ",,\n,time (\xB5s),value\n,0,0\n,0.0015,-0.25\n,0.003,2\n");
+      "0 ns,0\n1.5 ns,-0.25\n0.003 µs,2\n", "Time （ns）,Current,Remarks\n-,-\n０,0,a\n1.5,-0.25,b\n3,2\n",
+      "Time,12:30\nSamples,3\nZeit in Nanoseconds,Strom\n0,0\n1.5,-0.25\n3,2\n", "0;0\n1.5e-9;-0,25\n3e-9;2\n",
+      "value,time\n0,0\n-0.25,1.5e-9\n2,3e-9\n", ",time,value\n0,0,0\n1,1.5e-9,-0.25\n2,3e-9,2\n",
+      ",,\n,time (\xB5s),value\n,0,0\n,0.0015,-0.25\n,0.003,2\n");
   CAPTURE(bytes);
   const SampledWave wave = parse_table(bytes);
   CHECK(wave.times == std::vector{0.0, 1.5e-9, 3e-9});
@@ -65,12 +67,15 @@ TEST_CASE("a table that could be misread is refused with the line and the cause"
       GENERATE(table<std::string, std::string>({{"0,0\n1,5,0,25\n", "line 2: the row has 4 columns"},
                                                 {"0,5,0,1\n1,5,0,25\n", "semicolons"},
                                                 {"0,0\n2,1\n1,0\n", "line 3: the time 1 does not follow 2"},
-                                                {"t,s\n0,\n1,1\n2,1\n", "line 2: the row has a time but no value"},
+                                                {"t,s\n0,\n1,1\n2,1\n", "line 2: the row has no value"},
                                                 {"t,s\n0,nan\n1,1\n2,1\n", "line 2: value = nan"},
                                                 {"t,s\nnan,0\n1,1\n2,1\n", "line 2: time = nan"},
                                                 {"t,s\n0,0\n1,inf\n", "finite"},
                                                 {"0,0\n1,1\ntotal,1\n", "line 3: time = total"},
-                                                {"0;1.000\n0,5;2\n", "both points and commas"},
+                                                {"0;1.000\n0,5;2\n", "1.000 is ambiguous"},
+                                                {"0,\"1,500\"\n1,2\n", "1,500 is ambiguous"},
+                                                {"0,0\n#N/A,1\n2,0\n", "line 2: time = #N/A"},
+                                                {"t,s\nabout 0,0\n1,1\n2,1\n", "line 2: time = about 0"},
                                                 {"t (Hz),s\n0,0\n1,1\n", "wrong kind"},
                                                 {"time,value\n0,1\n", "fewer than two rows"},
                                                 {"PK\3\4", "save its sheet as CSV"}}));

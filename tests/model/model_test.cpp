@@ -145,7 +145,7 @@ TEST_CASE("explicit poles lower the stability limit") {
 }
 
 TEST_CASE("the limit holds for the worst smoothed mixture of a metal and vacuum") {
-  constexpr double f = 1e16;
+  constexpr double f = 1.3e16;
   Problem problem = striped(Model::tez, {{.epsilon = 9, .poles = {{PoleType::drude, 0, 0, f}}}});
   const double dt = stability_limit(problem).dt;
   double worst = HUGE_VAL;

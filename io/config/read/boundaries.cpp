@@ -57,11 +57,13 @@ void check_axis_walls(const Grid& grid, int axis, const std::array<Value, 2>& se
   }
   const int thicker = upper.cells > lower.cells ? 1 : 0;
   const int thickness = grid.walls[axis][thicker].cells;
-  if (thickness > n / 2 || lower.cells + upper.cells >= n) {
-    settings[thicker].reject(fmt::format(
-        "a CPML of {} cells takes {}half of the {} cells along {}, and it lies inside the grid; use a thinner layer "
-        "({{type: cpml, cells: N}}), more cells, or another wall on this axis",
-        thickness, thickness > n / 2 ? "more than " : "", n, name));
+  constexpr std::string_view remedy = "use a thinner layer ({type: cpml, cells: N}), more cells, or another wall here";
+  if (thickness > n / 2) {
+    settings[thicker].reject(
+        fmt::format("a CPML of {} cells takes more than half of the {} cells along {}, and it lies inside the grid; {}",
+                    thickness, n, name, remedy));
+  } else if (lower.cells + upper.cells == n) {
+    settings[thicker].warn(fmt::format("the CPML fills all {} cells along {}; {}", n, name, remedy));
   }
 }
 

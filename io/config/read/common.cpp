@@ -74,7 +74,8 @@ Region read_region(const Value& owner, const Context& context) {
   Region region;
   if (!owner["min"].is_given() && !owner["max"].is_given()) {
     if (!has_region(owner)) {
-      owner.reject("its place is missing; add center and size, or min and max");
+      if (owner.is_mapping() || owner.is_sound())
+        owner.reject("its place is missing; add center and size, or min and max");
       return region;
     }
     const Vec3 center = read_lengths(owner["center"], context);

@@ -27,14 +27,17 @@ int read_compression(const Value& value) {
 
 SnapshotSettings read_snapshots(const Value& value, const Context& context) {
   value.open("snapshots");
-  SnapshotSettings snapshots{value["every"].integer(1, limits::steps), read_components(value["components"], context)};
+  const Value every = value["every"];
+  SnapshotSettings snapshots{every.is_given() ? every.integer(1, limits::steps) : limits::steps,
+                             read_components(value["components"], context)};
+  every.resolve_as(std::to_string(snapshots.every));
   read_formats(value["formats"], snapshots);
   snapshots.vtk_inline = value["vtk_encoding"].choice("vtk_encoding") == 1;
   snapshots.stride = read_counts(value["stride"], context);
   snapshots.compression = read_compression(value["compression"]);
   if (const Value region = value["region"]; region.is_given()) {
     region.open("region");
-    if (region.is_mapping() || region.is_sound()) snapshots.region = read_region(region, context);
+    snapshots.region = read_region(region, context);
   }
   return snapshots;
 }
@@ -68,7 +71,9 @@ void read_output(const Value& config, Context& context) {
   OutputSettings& output = context.job.output;
   if (section["directory"].is_given()) output.directory = section["directory"].text();
   section["directory"].resolve_as(yaml_string(output.directory.string()));
-  if (section["snapshots"].is_given()) output.snapshots = read_snapshots(section["snapshots"], context);
+  if (section["snapshots"].is_null()) section["snapshots"].resolve_as("");
+  if (section["snapshots"].is_given() && !section["snapshots"].is_null())
+    output.snapshots = read_snapshots(section["snapshots"], context);
   if (section["checkpoint"].is_given()) output.checkpoint = read_checkpoint(section["checkpoint"]);
   const Value timings = section["timings"];
   timings.open("timings");

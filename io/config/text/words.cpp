@@ -12,6 +12,12 @@ constexpr std::size_t longest_excerpt = 60;
 
 char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
+// East Asian keyboards type U+FF01 to U+FF5E for the ASCII characters. Returns 0 if `text` starts with another.
+char from_full_width(std::string_view text) {
+  if (text < "\uFF01" || text >= "\uFF5F" || text.size() < 3) return 0;
+  return static_cast<char>(' ' + (text[1] == '\xBD' ? 0x40 : 0) + static_cast<unsigned char>(text[2]) % 0x40);
+}
+
 // The fewest insertions, deletions, changes and swaps of neighbours that turn one word into the other.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> table((a.size() + 1) * (b.size() + 1));
@@ -79,6 +85,11 @@ std::string plain_typography(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return std::string(text);
   std::string plain;
   while (!text.empty()) {
+    if (const char ascii = from_full_width(text)) {
+      plain += ascii;
+      text.remove_prefix(3);
+      continue;
+    }
     Replacement next{text.substr(0, 1), text.substr(0, 1)};
     if (const std::size_t space = unusual_space(text)) next = {text.substr(0, space), " "};
     for (const Replacement& replacement : replacements) {

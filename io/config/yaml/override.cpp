@@ -70,6 +70,7 @@ void assign(YamlEntry& owner, std::string_view path, const YamlEntry& value, boo
   const auto [index, key] = is_list ? step_into_list(owner, node, path) : step_into_mapping(node, path);
   if (key.empty()) throw InputError("the key has an empty part; write it like time.steps");
   if (index == node.entries.size()) {
+    if (value.node->kind == YamlNode::Kind::null) return;
     node.entries.push_back({is_list ? "" : std::string(key), nullptr, value.line, value.override_number});
   }
   YamlEntry& child = node.entries[index];

@@ -28,6 +28,10 @@ class Preparer {
  private:
   void step() {
     const char c = rest_[0];
+    if (is_ordinary(c)) {
+      at_token_ = false;
+      return copy(static_cast<std::size_t>(std::ranges::find_if_not(rest_, is_ordinary) - rest_.begin()));
+    }
     if (c == '\n') return end_line();
     if (const std::size_t length = blank_length(rest_)) return copy_blank(length);
     if (c == '#' && (out_.empty() || out_.back() == ' ' || out_.back() == '\n')) {
@@ -41,6 +45,8 @@ class Preparer {
     at_token_ = note_punctuation(c);
     copy(1);
   }
+
+  static bool is_ordinary(char c) { return (c >= 'a' && c <= 'z') || is_digit(c) || c == '.'; }
 
   static std::size_t blank_length(std::string_view text) {
     if (text[0] == ' ' || text[0] == '\t') return 1;
@@ -63,7 +69,7 @@ class Preparer {
   }
 
   void copy(std::size_t length) {
-    out_ += rest_.substr(0, length);
+    for (const char c : rest_.substr(0, length)) out_ += c;  // faster than append, for so few
     rest_.remove_prefix(length);
   }
 
@@ -78,7 +84,8 @@ class Preparer {
     constexpr std::size_t widest_indent = 256;  // beyond it tabs stay narrow, so that the text cannot swell
     const std::size_t column = out_.size() - line_start_;
     const bool indents = rest_[0] == '\t' && at_token_ && column < widest_indent;
-    out_.append(indents ? tab_width_ - column % tab_width_ : 1, ' ');
+    out_ += ' ';
+    if (indents) out_.append(tab_width_ - 1 - column % tab_width_, ' ');
     rest_.remove_prefix(length);
   }
 
