@@ -5,6 +5,8 @@
 #include <numeric>
 #include <string_view>
 
+#include "io/hdf5/ordered_driver.hpp"
+
 namespace fdtd::h5 {
 namespace {
 
@@ -17,9 +19,10 @@ std::string cause_in(std::string_view description) {
   return std::string(description.substr(0, description.find('\'')));
 }
 
-Id file_access() {
+Id file_access(bool writes) {
   silence();
   Id access(H5Pcreate(H5P_FILE_ACCESS));
+  if (writes) check(H5Pset_driver(access, ordered_driver(), nullptr));
   check(H5Pset_file_locking(access, false, true));
   check(H5Pset_cache(access, 0, 0, 0, 0));  // values go straight to the file, where a full disk shows at once
   return access;
@@ -87,11 +90,11 @@ void silence() {
 }
 
 Id open_file(const std::filesystem::path& file, unsigned access) {
-  return Id(H5Fopen(file.c_str(), access, file_access()));
+  return Id(H5Fopen(file.c_str(), access, file_access(access != H5F_ACC_RDONLY)));
 }
 
 Id create_file(const std::filesystem::path& file, hsize_t user_block) {
-  const Id access = file_access();
+  const Id access = file_access(true);
   const Id creation(H5Pcreate(H5P_FILE_CREATE));
   check(H5Pset_userblock(creation, user_block));
   std::error_code ignored;
@@ -200,7 +203,7 @@ void read(hid_t dataset, const Block& block, hid_t type, void* values) {
 
 void write(hid_t dataset, const Block& block, hid_t type, const void* values) {
   if (block.size() == 0) return;
-  // When the chunk index grows, old entries stay in their node, so that a crash in mid-growth cannot lose them.
+  // Chunks come in order, so a full node of their index keeps its entries when it splits.
   const Id transfer(H5Pcreate(H5P_DATASET_XFER));
   check(H5Pset_btree_ratios(transfer, 1, 1, 1));
   check(H5Dwrite(dataset, type, make_space(block.count), select(dataset, block), transfer, values));
