@@ -61,7 +61,8 @@ def test_a_field_is_centred_on_zero_with_the_outline_in_place(fdtd, figures):
     plot_run(fdtd.run(SCENE + MORE), animation=False)
     axes = figures["field_Ez.png"].axes[0]
     low, high = axes.images[0].get_clim()
-    assert -low == high == abs(axes.images[0].get_array()).max() > 0
+    assert -low == high
+    assert 0 < (abs(axes.images[0].get_array()) > high).mean() <= 0.01
     assert (axes.get_xlabel(), axes.get_xlim()) == ("x (µm)", pytest.approx((-2.025, 2.025)))
     x, y = np.concatenate([path.vertices for lines in axes.collections for path in lines.get_paths()]).T
     np.testing.assert_allclose(np.hypot(x - 0.3, y), 0.5, atol=0.03)

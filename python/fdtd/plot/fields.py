@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from fdtd.plot import space
-from fdtd.plot.style import Array, Unit, new_figure, peak, quantity_label
+from fdtd.plot.style import Array, Unit, new_figure, quantity_label
 
 MAX_FRAMES = 150
 MAX_ANIMATED_SAMPLES = 600
 STILLS = 4
-FADED = 0.01  # of the run's peak
+FADED = 0.01  # of the strongest frame
 FRAME_MILLISECONDS = 80
 
 
@@ -30,8 +30,10 @@ class Movie:
         self.frames = _spread(np.arange(field.sizes["time"]), MAX_FRAMES)
         self.times = field["time"].values[self.frames]
         self.time_unit = Unit.fitting(self.times, "s")
-        self.peaks = np.array([max(map(peak, self._views(k, MAX_ANIMATED_SAMPLES))) for k in range(len(self.times))])
-        self.lively = np.flatnonzero(self.peaks >= FADED * self.peaks.max())
+        self.limits = np.array(
+            [space.colour_limit(self._views(k, MAX_ANIMATED_SAMPLES)) for k in range(len(self.times))]
+        )
+        self.lively = np.flatnonzero(self.limits >= FADED * self.limits.max())
 
     def draw(self) -> Figure:
         """A few frames from the part of the run where the field is strong, each on its own scale."""
@@ -42,7 +44,7 @@ class Movie:
         figure, panels = new_figure(self.name, len(shown) * len(first) // columns, columns, (width, height))
         for row, k in enumerate(shown):
             views = [view.load() for view in self._views(k)]
-            limit = max(map(peak, views))
+            limit = space.colour_limit(views)
             for axes, view in zip(panels[row * len(views) :], views):
                 space.show_signed(axes, view, limit, self.label)
                 space.outline(axes, view, self.materials)
@@ -57,7 +59,7 @@ class Movie:
         first = self._views(0, MAX_ANIMATED_SAMPLES)
         figure, panels = new_figure(self.name, 1, len(first), space.panel_size(first, 6.5 if len(first) == 1 else 4.5))
         # One scale for all frames. A plane's is that of a typical frame, or the first bright spot would hide the rest.
-        limit = self.peaks.max() if space.is_line(first[0]) else np.median(self.peaks[self.lively])
+        limit = self.limits.max() if space.is_line(first[0]) else np.median(self.limits[self.lively])
         artists = [space.show_signed(axes, view, float(limit), self.label) for axes, view in zip(panels, first)]
         for axes, view in zip(panels, first):
             space.outline(axes, view, self.materials)
@@ -87,7 +89,7 @@ def most_telling(movies: Sequence[Movie]) -> Movie:
 
     def rank(movie: Movie) -> tuple[bool, bool, float]:
         is_along_z = movie.name.endswith("z") and "z" not in movie.field.dims
-        return is_along_z, movie.name.startswith("E"), movie.peaks.max()
+        return is_along_z, movie.name.startswith("E"), movie.limits.max()
 
     return max(movies, key=rank)
 

@@ -1,59 +1,19 @@
 """Pictures of monitors: of one run, or of the points of a sweep together."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
-import matplotlib
 import numpy as np
 import xarray as xr
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from fdtd.plot import space
-from fdtd.plot.style import DIVERGING, Array, Axes, Unit, literal, new_figure, peak, quantity_label
+from fdtd.plot import far_field, space
+from fdtd.plot.series import Series, some_frequencies
+from fdtd.plot.style import DIVERGING, Array, literal, new_figure, peak, quantity_label
 
-MAX_LEGEND_ENTRIES = 10
-MAX_TICKS = 6
-MAX_FREQUENCIES = 3  # of a far field or a field map
 MAX_SCAN_SAMPLES = 4000
 
 Curve = Callable[[xr.Dataset], Any]
-
-
-@dataclass
-class Series:
-    """One monitor in one run, or in each point of a sweep over `keys`."""
-
-    runs: list[xr.Dataset]
-    labels: list[str] = field(default_factory=list)
-    keys: str = ""
-    materials: xr.Dataset = field(default_factory=xr.Dataset)
-
-    def unit(self, axis: str, base: str) -> Unit:
-        return Unit.fitting([peak(run[axis]) for run in self.runs], base)
-
-    def plot(self, axes: Axes, curve: Callable[[xr.Dataset], tuple[Any, Any]], **style: Any) -> None:
-        """Draws each run's curve, in colours that follow the sweep."""
-        colours = matplotlib.colormaps["viridis"](np.linspace(0, 0.9, len(self.runs))) if self.keys else [None]
-        for run, colour in zip(self.runs, colours):
-            x, y = curve(run)
-            axes.plot(x, y, color=colour, **({"marker": "o"} if len(x) == 1 else {}) | style)
-        axes.grid(True, alpha=0.3)
-
-    def explain_colours(self, axes: Axes) -> None:
-        """A legend for a short sweep and a colour bar for a long one."""
-        if len(self.labels) > MAX_LEGEND_ENTRIES:
-            colours = ScalarMappable(Normalize(0, (len(self.runs) - 1) / 0.9), "viridis")
-            bar = axes.figure.colorbar(colours, ax=axes, label=literal(self.keys), boundaries=range(len(self.runs)))
-            bar.set_ticks(self.ticks(), labels=[literal(self.labels[k]) for k in self.ticks()])
-        elif self.keys:
-            labels, title = [literal(label) for label in self.labels], literal(self.keys)
-            axes.legend(axes.lines[: len(labels)], labels, title=title, loc="upper left", bbox_to_anchor=(1.02, 1))
-
-    def ticks(self) -> list[int]:
-        return list(range(0, len(self.runs), -(-len(self.runs) // MAX_TICKS)))
 
 
 def kind_of(monitor: xr.Dataset) -> str:
@@ -74,7 +34,7 @@ def draw(name: str, series: Series) -> Figure | None:
         "flux": _draw_flux,
         "mode": _draw_mode,
         "resonances": _draw_resonances,
-        "far_field": _draw_far_field,
+        "far_field": far_field.draw,
         "dft": _draw_maps,
     }
     kind = kind_of(series.runs[0])
@@ -107,7 +67,7 @@ def _draw_scan(name: str, series: Series) -> Figure:
         image = axes.imshow(scan, extent=extent, aspect="auto", interpolation="nearest", cmap=DIVERGING)
         image.set_clim(-limit, limit)
         figure.colorbar(image, ax=axes, label=quantity_label(series.runs[0][component]), extend="both")
-        axes.set_xticks(series.ticks(), [literal(series.labels[k]) for k in series.ticks()])
+        axes.set_xticks(series.ticks(), [literal(series.labels[k]).replace(", ", "\n") for k in series.ticks()])
         axes.set(xlabel=literal(series.keys), ylabel=unit.label("time"))
     return figure
 
@@ -173,51 +133,6 @@ def _draw_resonances(name: str, series: Series) -> Figure:
     return figure
 
 
-def _some_frequencies(monitor: xr.Dataset) -> Array:
-    """The indices of all frequencies, or of a few well inside the band, where the source is strong."""
-    count = monitor.sizes["frequency"]
-    if count <= MAX_FREQUENCIES:
-        return np.arange(count)
-    return np.linspace(0, count - 1, MAX_FREQUENCIES + 2)[1:-1].round().astype(int)
-
-
-def _polar_cuts(intensity: xr.DataArray) -> dict[str, tuple[Array, Array]]:
-    """Angles and values by caption: the whole pattern in 2D, and in 3D a cone about z and a plane through z."""
-    if "angle" in intensity.dims:
-        return {"": (intensity["angle"].values, intensity.values)}
-    theta, phi = intensity["theta"].values, intensity["phi"].values
-    values = intensity.transpose("theta", "phi").values
-    equator = np.abs(theta - np.pi / 2).argmin()
-    plane = theta, values[:, 0]
-    for opposite in np.flatnonzero(np.isclose(np.cos(phi - phi[0]), -1))[:1]:
-        plane = np.append(theta, 2 * np.pi - theta[::-1]), np.append(values[:, 0], values[::-1, opposite])
-    return {
-        f"over φ at θ = {np.degrees(theta[equator]):.4g}°": (phi, values[equator]),
-        f"over θ at φ = {np.degrees(phi[0]):.4g}°": plane,
-    }
-
-
-def _draw_far_field(name: str, series: Series) -> Figure:
-    first, unit = series.runs[0], series.unit("frequency", "Hz")
-    frequencies = first["frequency"].values[_some_frequencies(first)]
-
-    def cuts(run: xr.Dataset, frequency: float) -> dict[str, tuple[Array, Array]]:
-        return _polar_cuts(run["intensity"].isel(frequency=np.abs(run["frequency"].values - frequency).argmin()))
-
-    cells = [(row, frequency) for row in range(len(cuts(first, 0))) for frequency in frequencies]
-    title = f"Far field {name}: {quantity_label(first['intensity'])}"
-    figure, panels = new_figure(title, len(cuts(first, 0)), len(frequencies), (4.4, 4.8), subplot_kw={"polar": True})
-    for axes, (row, frequency) in zip(panels, cells):
-        series.plot(axes, lambda run: list(cuts(run, frequency).values())[row])  # noqa: B023
-        axes.set_title(f"{unit.text(frequency)} {list(cuts(first, 0))[row]}", fontsize="medium")
-        axes.set_ylim(bottom=0)
-        axes.set_yticks(ticks := np.array([0.5, 1]) * axes.get_ylim()[1], [f"{tick:.2g}" for tick in ticks])
-        if row == 1:
-            axes.set(theta_zero_location="N", theta_direction=-1)
-    series.explain_colours(panels[len(frequencies) - 1])
-    return figure
-
-
 def _draw_maps(name: str, series: Series) -> Figure:
     monitor, unit = series.runs[0], series.unit("frequency", "Hz")
     maps = [
@@ -227,12 +142,12 @@ def _draw_maps(name: str, series: Series) -> Figure:
     if not any(map(space.space_axes, maps)):
         curves = {f"|{quantity_label(data)}|": lambda run, c=data.name: abs(run[c]).values.ravel() for data in maps}
         return _draw_spectra(f"Spectrum {name}", series, dict(curves))
-    chosen = _some_frequencies(monitor)
+    chosen = some_frequencies(monitor)
     views = [view for data in maps for cut in range(len(space.views(data))) for view in _cuts(data, cut, chosen)]
     size = space.panel_size(views, 5)
     figure, panels = new_figure(f"Field map {name}: real part", len(views) // len(chosen), len(chosen), size)
     for axes, view in zip(panels, views):
-        space.show_signed(axes, view.real, peak(view), quantity_label(view))
+        space.show_signed(axes, view.real, space.colour_limit([view]), quantity_label(view))
         space.outline(axes, view, series.materials)
         caption = [unit.text(float(view["frequency"])), space.position(view)]
         axes.set_title(", ".join(filter(None, caption)), fontsize="medium")

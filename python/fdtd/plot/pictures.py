@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from fdtd.hdf5 import OpenFile
 from fdtd.plot import fields, geometry, monitors, timings
+from fdtd.plot.series import Series
 from fdtd.program import ConfigError, PathLike, call
 from fdtd.results import Results, read_materials
 
@@ -50,7 +51,7 @@ def plot_run(folder: PathLike, *, animation: bool = True) -> list[Path]:
         if animation and movies and len(movies[0].times) > 1:
             fields.most_telling(movies).save_animation(album.claim("animation.gif"))
         for name, monitor in results.monitors.items():
-            album.add(f"monitor_{name}", monitors.draw(name, monitors.Series([monitor], materials=results.materials)))
+            album.add(f"monitor_{name}", monitors.draw(name, Series([monitor], materials=results.materials)))
     album.add("timings", timings.draw(album.folder / "timings.csv"))
     return album.paths
 
@@ -64,19 +65,24 @@ def plot_sweep(folder: PathLike) -> list[Path]:
         raise ConfigError(f"{folder}: no point of this sweep is done; run the sweep again")
     keys = [key for key in points[0] if key not in SWEEP_BOOKKEEPING]
 
-    all_series: dict[str, monitors.Series] = {}
+    all_series: dict[str, Series] = {}
     for point in points:
         with Results(album.folder / point["folder"]) as results:
             for name, monitor in results.monitors.items():
                 if monitors.can_overlay(monitor):
-                    series = all_series.setdefault(name, monitors.Series([], [], ", ".join(keys)))
+                    series = all_series.setdefault(name, Series([], [], ", ".join(keys)))
                     series.runs.append(monitor.load())
-                    series.labels.append(", ".join(point[key] for key in keys))
+                    series.labels.append(", ".join(_shortened(point[key]) for key in keys))
     if not all_series:
         raise ConfigError(f"{folder}: this sweep has no traces or spectra to overlay; plot one point's folder instead")
     for name, series in all_series.items():
         album.add(f"monitor_{name}", monitors.draw(name, series))
     return album.paths
+
+
+def _shortened(value: str) -> str:
+    """Rounds the long fractions that a range gives, such as 0.27272727272727."""
+    return re.sub(r"\d+\.\d{10,}", lambda number: f"{float(number[0]):.5g}", value)
 
 
 def plot_config(config: PathLike, out: PathLike | None = None, overrides: Sequence[str] = ()) -> list[Path]:

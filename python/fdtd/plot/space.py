@@ -10,6 +10,7 @@ from fdtd.plot.style import DIVERGING, Array, Axes, Unit, peak
 
 MAX_SAMPLES = {1: 20_000, 2: 1200}  # along an axis of a line and of a plane: more than a picture has pixels
 MAX_OUTLINE_LEVELS = 8
+MAX_SATURATED_SAMPLES = 64
 MAX_TRUE_ASPECT = 8  # a plane that is longer and thinner than this is stretched
 
 
@@ -60,6 +61,17 @@ def show(axes: Axes, view: xr.DataArray, **options: Any) -> Any:
     return image
 
 
+def colour_limit(all_views: Sequence[xr.DataArray]) -> float:
+    """The end of a colour scale. A plane's brightest few samples saturate, or a point source would hide its wave."""
+
+    def limit(view: xr.DataArray) -> float:
+        magnitudes = np.nan_to_num(np.abs(view.values), posinf=0).ravel()
+        rank = -1 if is_line(view) else -1 - min(MAX_SATURATED_SAMPLES, view.size // 100)
+        return float(max(np.partition(magnitudes, rank)[rank], 1e-3 * magnitudes.max()))
+
+    return max(map(limit, all_views))
+
+
 def show_signed(axes: Axes, view: xr.DataArray, limit: float, label: str) -> Any:
     """Draws a line, or a plane on a diverging scale, between -limit and limit."""
     limit = limit or 1.0
@@ -68,12 +80,12 @@ def show_signed(axes: Axes, view: xr.DataArray, limit: float, label: str) -> Any
         axes.set(xlabel=unit.label(axis), ylabel=label, ylim=(-1.05 * limit, 1.05 * limit), xmargin=0)
         return axes.plot(unit(view[axis]), view.values, marker="o" if view.size == 1 else None)[0]
     image = show(axes, view, cmap=DIVERGING, vmin=-limit, vmax=limit)
-    add_colour_bar(axes, image, label)
+    add_colour_bar(axes, image, label, extend="both")
     return image
 
 
-def add_colour_bar(axes: Axes, image: Any, label: str) -> None:
-    bar = axes.figure.colorbar(image, cax=axes.inset_axes([1.03, 0, 0.035, 1]), label=label)
+def add_colour_bar(axes: Axes, image: Any, label: str, extend: str = "neither") -> None:
+    bar = axes.figure.colorbar(image, cax=axes.inset_axes([1.03, 0, 0.035, 1]), label=label, extend=extend)
     bar.formatter.set_powerlimits((-2, 3))
     bar.ax.yaxis.set_offset_position("left")
 
@@ -102,7 +114,7 @@ def outline(axes: Axes, view: xr.DataArray, materials: xr.Dataset) -> None:
             middles = (coordinates[0][crossings] + coordinates[0][crossings + 1]) / 2
             axes.vlines(middles, 0, 1, transform=axes.get_xaxis_transform(), colors="0.3", linewidths=0.7)
         elif name == "pec":
-            axes.contourf(*coordinates, cut.values, levels=[0.25, 2], colors="0.25")
+            axes.contourf(*coordinates, cut.values, levels=[0.5, 2], colors="0.25")
         else:
             axes.contour(*coordinates, cut.values, levels=levels, colors="0.15", linewidths=0.6, linestyles="solid")
 
