@@ -96,7 +96,11 @@ class Translation:
             component, place = getattr(mp, source["component"]), self.place(source)
             deltas = sum(place["size"][axis] == 0 for axis in range(self.n))
             amplitude = source.get("amplitude", 1) * IMPEDANCE * self.dx ** (1 - deltas)
-        waveform = mp.CustomSource(lambda t: complex(s(t * self.tick)), end_time=end / self.tick)
+        # A sheet stays plane inside Meep's PML only if it is "integrated". Dividing by `incident` undoes the change.
+        integrated = source["type"] == "plane_wave"
+        waveform = mp.CustomSource(
+            lambda t: complex(s(t * self.tick)), end_time=end / self.tick, is_integrated=integrated
+        )
         return mp.Source(waveform, component, amplitude=amplitude, **place)
 
     def simulation(self) -> Any:
