@@ -149,6 +149,7 @@ class Run:
             fit = mp.Harminv(
                 getattr(mp, monitor["component"]), scene.point(monitor["center"]), (low + high) / 2, high - low
             )
+            fit.spectral_density = 0.3  # with the default, 1.1, the fit loses some of the cavity's modes
             self.steppers.append(mp.after_sources(fit))
             return fit
         f = listed(monitor["frequencies"]) * scene.tick
