@@ -13,6 +13,7 @@ def slab(model, axis=0, direction=1, mode=0, length=4.2, **keys):
         return [along, across] if axis == 0 else [across, along]
 
     source = {"type": "mode", "center": place(-0.609 * direction, 0), "size": place(0, length), "waveform": PULSE}
+    ports = [monitor(name, "mode", place(x * direction, 0), place(0, length), modes=2) for name, x in LINES.items()]
     return scene(
         model,
         place(110, 110),
@@ -22,7 +23,7 @@ def slab(model, axis=0, direction=1, mode=0, length=4.2, **keys):
         materials={"core": {"index": 2}},
         geometry=[{"shape": "box", "min": place(-INF, -0.26), "max": place(INF, 0.26), "material": "core"}],
         sources=[source | {"mode": mode, "direction": place(direction, 0), "amplitude": 3}],
-        monitors=[monitor(name, "mode", place(x * direction, 0), place(0, length), modes=2) for name, x in LINES.items()],
+        monitors=ports,
     ) | keys  # fmt: skip
 
 

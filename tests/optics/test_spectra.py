@@ -4,7 +4,7 @@ import h5py
 import numpy as np
 import pytest
 from optics_scenes import FREQUENCIES, INF, PULSE, Z0, C, monitor, pulse_at, pulse_spectrum, read, scene, spectrum
-from scipy.special import hankel1
+from scipy.special import h1vp, hankel1, jv, jvp
 
 K = 2 * np.pi * np.array(FREQUENCIES) / C
 CIRCLE = {"min": "0 deg", "max": "355 deg", "count": 72}
@@ -104,6 +104,32 @@ def test_two_sources_in_glass_steer_a_beam(fdtd):
     array_factor = np.abs(1 + np.exp(-1j - 1.5j * np.outer(K, path))) ** 2
     alone = K * Z0 / (8 * np.pi) * np.abs(pulse_spectrum()) ** 2
     assert found["far/intensity"] / alone[:, None] == pytest.approx(array_factor, abs=0.015)
+
+
+def test_a_cylinder_scatters_a_slanted_wave_as_the_mie_series_says(fdtd):
+    """The inner box lies in the total field, the outer one in the scattered field."""
+    wave = {"type": "plane_wave", "min": [-0.7, -0.7], "max": [0.7, 0.7], "direction": [2, 1], "waveform": PULSE}
+    config = scene(
+        "tmz",
+        [90, 90],
+        0.025,
+        40,
+        materials={"glass": {"index": 1.5}},
+        geometry=[{"shape": "circle", "center": [0, 0], "radius": 0.4, "material": "glass"}],
+        sources=[wave],
+        monitors=[
+            monitor(name, "far_field", [0, 0], [size, size], angles=CIRCLE)
+            for name, size in [("in", 1.1), ("out", 1.6)]
+        ],
+    )
+    found = read(fdtd.run(config))
+    n, x = np.arange(-15, 16), 0.4 * K[1]
+    slope = 1.5 * jvp(n, 1.5 * x) / jv(n, 1.5 * x)
+    series = (slope * jv(n, x) - jvp(n, x)) / (slope * hankel1(n, x) - h1vp(n, x))
+    turns = np.exp(1j * np.outer(found["out/angle"] - np.arctan2(1, 2), n))
+    exact = 2 / (np.pi * K[1]) * np.abs(turns @ series) ** 2
+    assert found["out/intensity"][1] / found["out/incident"][1] == pytest.approx(exact, abs=0.005 * exact.max())
+    assert np.abs(found["in/intensity"] - found["out/intensity"]).max() < 1e-5 * found["out/intensity"].max()
 
 
 def test_a_dipole_has_its_power_and_pattern(fdtd):

@@ -15,6 +15,10 @@ constexpr double absorber_nepers = 12;  // one way
 
 constexpr int drive_reach = 2;  // in transits, to either side
 
+// The line rests at this level and not at 0. That rounds off the subnormal numbers which would run ahead of a wave, and
+// on which processors are very slow.
+constexpr double resting_level = 1e-200;
+
 }  // namespace
 
 IncidentLine::IncidentLine(const Waveform& waveform, const Layout& layout)
@@ -52,8 +56,8 @@ double IncidentLine::drive(double time) const {
 }
 
 void IncidentLine::restart() {
-  std::ranges::fill(e_, 0.0);
-  std::ranges::fill(h_, 0.0);
+  std::ranges::fill(e_, resting_level);
+  std::ranges::fill(h_, resting_level);
   step_ = -1 - static_cast<Step>(std::ceil((layout_.reference + drive_reach) / courant_));
 }
 
@@ -69,7 +73,7 @@ void IncidentLine::advance() {
   double* const h = h_.data();
 
   ++step_;
-  e[0] = drive(static_cast<double>(step_) * layout_.dt);
+  e[0] = resting_level + drive(static_cast<double>(step_) * layout_.dt);
 #pragma omp simd
   for (int i = 1; i < nodes; ++i) e[i] -= courant * (h[i] - h[i - 1]);
 #pragma omp simd

@@ -105,7 +105,8 @@ class PlaneWaveEmitter final : public Emitter {
 
   void evaluate(Step step, std::span<double> values) override {
     line_.move_to(step);
-    std::ranges::copy(line_.h(), std::ranges::copy(line_.e(), values.begin()).out);
+    std::copy_n(line_.e().data(), layout_.nodes, values.data());
+    std::copy_n(line_.h().data(), layout_.nodes, values.data() + layout_.nodes);
   }
 
  private:
