@@ -16,4 +16,4 @@ sources:
 monitors:
   - {name: wall, type: dft, center: [225 mm, 0], size: [0, 390 mm], components: [Ez], frequencies: [10 GHz]}
 output:
-  snapshots: {every: 290, components: [Ez]}
+  snapshots: {every: 240, components: [Ez]}

@@ -16,4 +16,4 @@ sources:
 monitors:
   - {name: modes, type: resonances, center: [0.2 um, 50 nm, 20 nm], component: Ey, band: [160 THz, 225 THz]}
 output:
-  snapshots: {every: 800, components: [Ey]}
+  snapshots: {every: 815, components: [Ey]}
