@@ -64,11 +64,7 @@ class Sweep {
     bar_.erase();
     write_table();
 
-    const auto count = [&](std::string_view status) { return std::ranges::count(outcomes_, status, &Outcome::status); };
-    print_result(
-        table_text({{"points", fmt::format("{} done ({} of them skipped, as already finished), {} failed, {} pending",
-                                           count("done"), skipped_, count("failed"), count("pending"))},
-                    {"results", folder_.path().string()}}));
+    print_summary();
     if (interrupted_status() != 0) return interrupted_status();
     return count("failed") > 0 ? 1 : 0;
   }
@@ -79,6 +75,19 @@ class Sweep {
     std::string seconds;
     std::string message;
   };
+
+  std::ptrdiff_t count(std::string_view status) const {
+    return std::ranges::count(outcomes_, status, &Outcome::status);
+  }
+
+  void print_summary() const {
+    Table summary;
+    for (const std::string& kernel : kernels_) summary.push_back({"kernel", kernel});
+    summary.push_back({"points", fmt::format("{} done ({} of them skipped, as already finished), {} failed, {} pending",
+                                             count("done"), skipped_, count("failed"), count("pending"))});
+    summary.push_back({"results", folder_.path().string()});
+    if (!options_.quiet || options_.flags.out.empty()) print_result(table_text(summary));
+  }
 
   static std::string name_of_point(std::size_t point) { return fmt::format("{}{:03}", point_prefix, point); }
 
@@ -151,6 +160,7 @@ class Sweep {
       warn_once(point, job.warnings);
       const bool has_checkpoint = std::filesystem::exists(job.output.directory / file_names::checkpoint);
       const Report report = execute(job, has_checkpoint ? IfPresent::resume : IfPresent::overwrite, false, clock);
+      kernels_.insert(kernel_text(report.choice, report.precision));
       warn_once(point, report.summary.warnings);
       if (report.summary.ending != Ending::interrupted) outcome = {"done", fmt::format("{:.4g}", report.total_seconds)};
     } catch (const std::exception& error) {
@@ -187,6 +197,7 @@ class Sweep {
   OutputFolder folder_;
   std::vector<Outcome> outcomes_;
   std::size_t skipped_ = 0;
+  std::set<std::string> kernels_;
   std::set<std::string> warned_;
   ProgressBar bar_;
 };
@@ -194,7 +205,7 @@ class Sweep {
 }  // namespace
 
 int sweep_command(const SweepOptions& options) {
-  set_quiet(true);  // each point's report.json names its kernel
+  set_quiet(true);  // no line for each point
   return Sweep(options).run();
 }
 

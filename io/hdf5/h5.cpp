@@ -104,6 +104,15 @@ Id create_file(const std::filesystem::path& file, hsize_t user_block) {
 
 void flush(hid_t file) { check(H5Fflush(file, H5F_SCOPE_LOCAL)); }
 
+void limit_cache(hid_t file, std::size_t bytes) {
+  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  check(H5Fget_mdc_config(file, &cache));
+  cache.set_initial_size = true;
+  cache.initial_size = cache.min_size = cache.max_size =
+      std::min<std::size_t>(bytes, 100 << 20);  // HDF5's own limit is 128
+  check(H5Fset_mdc_config(file, &cache));
+}
+
 bool exists(hid_t parent, const std::string& path) { return H5Oexists_by_name(parent, path.c_str(), H5P_DEFAULT) > 0; }
 
 Id open(hid_t parent, const std::string& path) { return Id(H5Oopen(parent, path.c_str(), H5P_DEFAULT)); }

@@ -53,6 +53,8 @@ void silence();
 Id open_file(const std::filesystem::path& file, unsigned access = H5F_ACC_RDONLY);
 Id create_file(const std::filesystem::path& file, hsize_t user_block = 0);
 void flush(hid_t file);
+/// Fixes the size of a file's metadata cache, which otherwise fills up with index nodes that are never used again.
+void limit_cache(hid_t file, std::size_t bytes);
 
 bool exists(hid_t parent, const std::string& path);
 Id open(hid_t parent, const std::string& path);

@@ -59,6 +59,11 @@ void write_outlines(hid_t file, const Problem& problem) {
 }  // namespace
 
 void write_preview(const std::filesystem::path& file, const Job& job) try {
+  if (std::error_code absent;
+      std::filesystem::exists(file, absent) && !std::filesystem::is_regular_file(file, absent)) {
+    throw InputError(
+        fmt::format("--preview {}: this is not a plain file; give a name such as scene.h5", file.string()));
+  }
   Draft draft(file);
   const h5::Id preview = h5::create_file(draft.path());
   write_job_attributes(preview, job);

@@ -132,6 +132,7 @@ class ResultsSink final : public Sink {
   }
 
   void open_monitors() {
+    h5::limit_cache(file_, (256 + 16 * (layout_.size() + job_.problem.monitors.size())) << 10);
     for (const Monitor& monitor : job_.problem.monitors) {
       const std::string path = "monitors/" + monitor.name;
       if (h5::exists(file_, path)) {

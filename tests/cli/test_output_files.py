@@ -141,6 +141,7 @@ def test_the_report_agrees_with_the_timings(fdtd):
 
 def test_a_preview_has_the_materials_and_the_outlines(fdtd, out):
     fdtd("check", fdtd.write(SCENE), "--set", "boundaries.x_max={type: cpml, cells: 4}", "--preview", "scene.h5")
+    fdtd("check", fdtd.write(SCENE), "--preview", fdtd.folder, status=2)
     with h5py.File(fdtd.folder / "scene.h5") as file:
         np.testing.assert_array_equal(file["materials/epsilon"], outputs.datasets(out)["materials/epsilon"])
         assert set(file["monitors"]) == {"rx", "map"} and file["monitors/map"].attrs["type"] == "dft"
