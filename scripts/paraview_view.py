@@ -169,7 +169,10 @@ def open_run(arguments: argparse.Namespace) -> Any:
 
 def main() -> None:
     if len(sys.argv) < 2 and "FDTD_RUN" in os.environ:  # ParaView's window passes a script no arguments
-        pv.AssignViewToLayout(open_run(parse_arguments([os.environ["FDTD_RUN"]])))
+        try:
+            pv.AssignViewToLayout(open_run(parse_arguments([os.environ["FDTD_RUN"]])))
+        except SystemExit as error:  # would close the window without a word
+            print(error, file=sys.stderr)
         return
     arguments = parse_arguments(sys.argv[1:])
     view = open_run(arguments)

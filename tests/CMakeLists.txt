@@ -1,4 +1,8 @@
-find_package(Catch2 2 REQUIRED)
+find_package(Catch2 2 QUIET)
+if(NOT Catch2_FOUND)
+  message(WARNING "Catch2 version 2 was not found, so the program is built without its C++ tests.")
+  return()
+endif()
 
 # One Catch2 program for each folder of C++ tests, such as build/test_plan for tests/plan.
 function(fdtd_test_program folder)

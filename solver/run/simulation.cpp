@@ -64,7 +64,7 @@ RunSummary Simulation::run(RunControl control) {
   Loop loop(job_, kernel_, *stepper, control);
   try {
     return loop.run();
-  } catch (Divergence divergence) {
+  } catch (Divergence& divergence) {
     const Step written = loop.stop_writing();
     stepper.reset();  // to make room for the replay
     try {

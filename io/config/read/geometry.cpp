@@ -127,7 +127,8 @@ void read_geometry(const Value& config, Context& context) {
     Shape shape = read_shape(value, context);
     // A faulty shape keeps its place in the list, where it affects nothing.
     const Shape nowhere{BoxShape{{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}}}};
-    problem.geometry.push_back(value.is_sound() ? std::move(shape) : nowhere);
+    if (!value.is_sound()) shape = nowhere;
+    problem.geometry.push_back(std::move(shape));
   }
 }
 
