@@ -115,7 +115,8 @@ def field_view(source: Any, component: str, time: float, flat_axes: list[int]) -
     centre = [(bounds[2 * a] + bounds[2 * a + 1]) / 2 for a in range(3)]
     extent = [bounds[2 * a + 1] - bounds[2 * a] for a in range(3)]
     toward_eye = TOWARD_EYE[flat_axes[0] if flat_axes else None]
-    view = pv.CreateView("RenderView", ViewTime=time)
+    view = pv.GetActiveViewOrCreate("RenderView")
+    view.ViewTime = time
     view.UseColorPaletteForBackground, view.Background, view.OrientationAxesVisibility = 0, [1, 1, 1], 0
 
     # Drawn in the axes' unit: in metres, the normals of nanometre cells underflow and whole planes turn black.

@@ -80,7 +80,8 @@ Footprint predict_footprint(const Problem& problem, Precision precision, const B
   }
   const LossyZone zone = predict_zone(problem, layout.active);
   const std::int64_t zone_samples =
-      aligned(zone.box, row_alignment).size() * std::ranges::count_if(components(grid.model), is_electric);
+      aligned(zone.box, row_alignment).size() *
+      std::ranges::count_if(components(grid.model), [](Component c) { return is_electric(c); });
   footprint.state += zone_samples * zone.poles.states() * bytes;
   footprint.coefficients += zone_samples * RelaxTables::count(zone.poles.count) * bytes;
 
