@@ -24,6 +24,7 @@ struct Simd {
     return {result};
   }
   FDTD_PORTABLE static Simd load(const Real* from) { return {*reinterpret_cast<const Unaligned*>(from)}; }
+  FDTD_PORTABLE static Simd load_constant(const Real* from) { return load(from); }
   FDTD_PORTABLE void store(Real* to) const { *reinterpret_cast<Unaligned*>(to) = lanes; }
 
   FDTD_PORTABLE Simd operator-() const { return {-lanes}; }

@@ -1,1 +1,8 @@
-fdtd_layer(cuda SOURCES without_cuda.cpp PUBLIC fdtd_stepping)
+if(NOT FDTD_CUDA)
+  fdtd_layer(cuda SOURCES without_cuda.cpp PUBLIC fdtd_stepping)
+  return()
+endif()
+
+find_package(CUDAToolkit REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+fdtd_layer(cuda SOURCES ${sources} PUBLIC fdtd_stepping PRIVATE ${CMAKE_DL_LIBS})

@@ -13,6 +13,7 @@ struct GpuInfo {
   int multiprocessors = 0;
   std::int64_t memory = 0;
   std::int64_t shared_memory = 0;  // the most that one block may have
+  int ordinal = 0;                 // CUDA's number for it
 };
 
 struct GpuSurvey {

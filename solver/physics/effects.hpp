@@ -74,6 +74,7 @@ FDTD_PORTABLE void drive(Site& site, Component c, const Data& data) {
 template <Effect E, Component C, int Axis = 0>
 struct Action {
   static constexpr Effect effect = E;
+  static constexpr int axis = Axis;
 
   template <class Site, class Data>
   FDTD_PORTABLE void operator()(Site& site, const Data& data, [[maybe_unused]] PoleSet poles) const {

@@ -18,6 +18,7 @@ struct alignas(Width * sizeof(T)) Pack {
   template <class Lane>
   FDTD_PORTABLE static Pack generate(const Lane& lane) {
     Pack pack;
+    FDTD_UNROLL
     for (int i = 0; i < Width; ++i) pack.lanes[i] = lane(i);
     return pack;
   }
@@ -25,6 +26,18 @@ struct alignas(Width * sizeof(T)) Pack {
     return generate([&](int) { return value; });
   }
   FDTD_PORTABLE static Pack load(const Real* from) { return *reinterpret_cast<const Pack*>(from); }
+  /// For memory that no thread writes meanwhile, which lets a GPU load it ahead of earlier stores.
+  FDTD_PORTABLE static Pack load_constant(const Real* from) {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(Pack) == sizeof(int4)) {
+      const int4 bits = __ldg(reinterpret_cast<const int4*>(from));
+      Pack pack;
+      memcpy(&pack, &bits, sizeof(Pack));
+      return pack;
+    }
+#endif
+    return load(from);
+  }
   FDTD_PORTABLE void store(Real* to) const { *reinterpret_cast<Pack*>(to) = *this; }
 
   FDTD_PORTABLE Pack operator-() const {

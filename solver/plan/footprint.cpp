@@ -72,9 +72,8 @@ Footprint predict_footprint(const Problem& problem, Precision precision, const B
   const Layout layout = make_layout(grid, owned);
   const std::int64_t bytes = bytes_of(precision);
 
-  const auto gains = std::ranges::count_if(describe_gains(problem), [](const Gain& gain) { return gain.slot >= 0; });
   Footprint footprint{.state = layout.room(field_count(grid.model)) * bytes,
-                      .coefficients = layout.room(static_cast<int>(gains)) * bytes};
+                      .coefficients = layout.room(gain_arrays(describe_gains(problem))) * bytes};
   for (const CpmlSlab& slab : cpml_slabs(grid, layout.active)) {
     footprint.state += aligned(slab.box, row_alignment).size() * bytes;
   }

@@ -138,8 +138,7 @@ bool needs_pole_currents(const Problem& problem) {
 }
 
 std::vector<LossyZone> mesh_media(Plan& plan, const Mesher& mesher) {
-  const auto arrays = std::ranges::count_if(plan.gain_of, [](const Gain& gain) { return gain.slot >= 0; });
-  plan.gains = ZeroedMemory(plan.layout.room(static_cast<int>(arrays)) * bytes_of(plan.precision));
+  plan.gains = ZeroedMemory(plan.layout.room(gain_arrays(plan.gain_of)) * bytes_of(plan.precision));
 
   std::vector<LossyZone> zones;
   for (int index = 0; index < component_count; ++index) {

@@ -29,6 +29,12 @@ struct Gain {
   double aspect = 1;
 };
 
+inline int gain_arrays(const std::array<Gain, component_count>& gains) {
+  int count = 0;
+  for (const Gain& gain : gains) count += gain.slot >= 0 ? 1 : 0;
+  return count;
+}
+
 /// A problem turned into arrays and lists: all that a kernel needs, and nothing that changes while it runs.
 struct Plan {
   const Problem* problem = nullptr;

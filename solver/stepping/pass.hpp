@@ -76,6 +76,13 @@ FDTD_PORTABLE Column<Real> column_at(Real* memory, const Array& array, Index3 at
   return {memory + array.offset(at), array.next};
 }
 
+template <class Value>
+FDTD_PORTABLE Value load_or_zero(bool condition, const typename Value::Real* from) {
+  Value value = Value::all(0);
+  if (condition) value = Value::load(from);
+  return value;
+}
+
 /// A feature's arrays at one site. Outside the feature they read as 0, which makes its effect an identity.
 template <class Value>
 struct FeatureData {
@@ -88,8 +95,8 @@ struct FeatureData {
   bool reads = true;
   bool writes = true;
 
-  FDTD_PORTABLE Value table(int k) const { return reads ? Value::load(tables[k]) : Value::all(0); }
-  FDTD_PORTABLE Value state(int k) const { return reads ? Value::load(old_state[k]) : Value::all(0); }
+  FDTD_PORTABLE Value table(int k) const { return reads ? Value::load_constant(tables[k]) : Value::all(0); }
+  FDTD_PORTABLE Value state(int k) const { return load_or_zero<Value>(reads, old_state[k]); }
   FDTD_PORTABLE void set_state(int k, const Value& value) const {
     if (writes) value.store(new_state[k]);
   }

@@ -1,0 +1,93 @@
+// cuda/blocked: many steps for each trip through main memory. This file cuts the grid and launches the passes.
+#include <cstdio>
+#include <cstdlib>
+
+#include "solver/cuda/blocked.cuh"
+#include "solver/cuda/schedules.cuh"
+#include "solver/cuda/steppers.hpp"
+
+namespace fdtd {
+namespace {
+
+constexpr int static_shared_bytes = 64;  // the kernels' own variables
+
+template <Model M, class Real>
+BlockedKernel<Real> kernel_for(const TileShape& shape) {
+  if constexpr (M == Model::wave1d) {
+    return string_kernel<Real>();
+  } else if constexpr (M == Model::maxwell3d) {
+    return column_kernel<Real>();
+  } else {
+    return sheet_kernel<M, Real>(shape.rows);
+  }
+}
+
+template <Model M, class Real>
+class BlockedSchedule final : public Schedule<Real> {
+ public:
+  BlockedSchedule(Gpu& gpu, const Plan& plan) {
+    const GpuInfo& info = gpu.info();
+    const auto shared_limit = static_cast<int>(info.shared_memory - static_shared_bytes);
+    const Tiling tiling = make_tiling(plan, {info.multiprocessors, shared_limit});
+    const auto tiles = static_cast<int>(tiling.tiles.size());
+    depth_ = tiling.shape.depth;
+    kernel_ = kernel_for<M, Real>(tiling.shape);
+    check_cuda(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_limit),
+               "reserving shared memory");
+
+    const int blocks = M == Model::wave1d ? ceil_div(tiles, string_tiles_per_block) : std::min(tiles, info.multiprocessors);
+    launch_.gridDim = blocks;
+    launch_.blockDim = tiling.shape.threads * (M == Model::wave1d ? string_tiles_per_block : 1);
+    launch_.dynamicSmemBytes = tiling.shared_bytes;
+    launch_.stream = gpu.stream();
+    // On small grids a pass is as short as a launch, so launches overlap the pass before, where the GPU can do that.
+    overlap_.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap_.val.programmaticStreamSerializationAllowed = 1;
+    launch_.attrs = &overlap_;
+    launch_.numAttrs = can_overlap(kernel_) && !std::getenv("NOPDL") ? 1 : 0;
+
+    queue_ = {.tiles = gpu.share(tiling.tiles.data(), tiles),
+              .count = tiles,
+              .features = gpu.share(tiling.features.data(), std::ssize(tiling.features)),
+              .gain_planes = gpu.share(tiling.gain_planes.data(), std::ssize(tiling.gain_planes)),
+              .stored = plan.layout.stored,
+              .gain_arrays = gain_arrays(plan.gain_of),
+              .scratch = gpu.allocate<Real>(blocks * tiling.scratch),
+              .scratch_per_block = tiling.scratch,
+              .tickets = gpu.allocate<unsigned>(1),
+              .knob = std::getenv("GK") ? std::atoi(std::getenv("GK")) : depth_ / 3};
+    if (std::getenv("GV")) {
+      std::printf("[%dx%dx%d R%d T%d tiles %d smem %ld scratch %ld] ", tiling.shape.size.x, tiling.shape.size.y,
+                  tiling.shape.size.z, tiling.shape.rows, depth_, tiles, tiling.shared_bytes, tiling.scratch);
+    }
+  }
+
+  int depth() const override { return depth_; }
+  bool updates_in_place() const override { return false; }
+
+  void run(const Pass<Real>& pass) override {
+    check_cuda(cudaLaunchKernelEx(&launch_, kernel_, pass, queue_), "launching a kernel");
+  }
+
+ private:
+  // Only code compiled for Hopper or later waits for the pass before by itself.
+  static bool can_overlap(BlockedKernel<Real> kernel) {
+    cudaFuncAttributes attributes{};
+    check_cuda(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+    return attributes.ptxVersion >= 90;
+  }
+
+  int depth_ = 1;
+  BlockedKernel<Real> kernel_ = nullptr;
+  cudaLaunchConfig_t launch_{};
+  cudaLaunchAttribute overlap_{};
+  TileQueue<Real> queue_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stepper> make_cuda_blocked(const std::shared_ptr<const Plan>& plan) {
+  return make_gpu_stepper(plan, gpu_kernel<BlockedSchedule>());
+}
+
+}  // namespace fdtd

@@ -1,0 +1,148 @@
+#include "solver/cuda/blocked.cuh"
+
+// cuda/blocked on a string: a warp holds a tile in registers, each lane a stretch of consecutive samples, and lanes
+// pass their end samples by shuffle. Warps never wait for each other.
+namespace fdtd {
+namespace {
+
+template <class Real>
+struct StringStretch {
+  using Value = GpuPack<Real>;
+
+  Value fields[2][string_packs];
+  Value gains[string_packs];
+};
+
+template <class Real>
+struct StringSite {
+  using Value = GpuPack<Real>;
+
+  StringStretch<Real>& stretch;
+  int index;
+
+  __device__ Value field(Component c) const { return stretch.fields[slot_of(Model::wave1d, c)][index]; }
+  __device__ Value gain(Component /*c*/) const { return stretch.gains[index]; }
+  __device__ void set(Component c, const Value& value) { stretch.fields[slot_of(Model::wave1d, c)][index] = value; }
+
+  __device__ Value neighbour(Component c, int /*axis*/, int direction) const {
+    const int next = index + direction;
+    const Value& beside = stretch.fields[slot_of(Model::wave1d, c)][(next + string_packs) % string_packs];
+    Real entering = beside.lanes[direction > 0 ? 0 : Value::width - 1];
+    if (next < 0) entering = __shfl_up_sync(whole_warp, entering, 1);
+    if (next == string_packs) entering = __shfl_down_sync(whole_warp, entering, 1);
+    return field(c).shifted(direction, entering);
+  }
+};
+
+template <class Real>
+class StringTile {
+  using Value = GpuPack<Real>;
+  static constexpr Model model = Model::wave1d;
+
+ public:
+  __device__ StringTile(const Pass<Real>& pass, const TileQueue<Real>& queue, const Tile& tile)
+      : pass_(pass),
+        queue_(queue),
+        tile_(tile),
+        x_(tile.origin.x + static_cast<int>(threadIdx.x % warp_size) * string_packs * Value::width) {}
+
+  template <bool HasFeatures>
+  __device__ __forceinline__ void run() {
+    load();
+#pragma unroll 1
+    for (int level = 0; level < pass_.steps; ++level) {
+      half_step<Half::first, HasFeatures>(level);
+      half_step<Half::second, HasFeatures>(level);
+    }
+    store();
+  }
+
+ private:
+  __device__ Index3 at(int index) const { return {x_ + index * Value::width, 0, 0}; }
+
+  __device__ __forceinline__ void load() {
+    const Real* gains = pass_.gains[index_of(Component::v)];
+    const Real first_gain = gains[pass_.fields.offset(tile_.origin)];
+    FDTD_UNROLL
+    for (int i = 0; i < string_packs; ++i) {
+      const std::int64_t offset = pass_.fields.offset(at(0)) + i * Value::width;
+      const bool is_stored = at(i).x < queue_.stored.hi.x;
+      FDTD_UNROLL
+      for (int slot = 0; slot < 2; ++slot) {
+        stretch_.fields[slot][i] = load_or_zero<Value>(is_stored, pass_.state + slot * pass_.fields.next + offset);
+      }
+      stretch_.gains[i] = tile_.has_uniform_gains ? Value::all(first_gain) : load_or_zero<Value>(is_stored, gains + offset);
+    }
+  }
+
+  __device__ __forceinline__ void store() const {
+    const Box owned = tile_.owned;
+    FDTD_UNROLL
+    for (int slot = 0; slot < 2; ++slot) {
+      Real* first = pass_.next_state + slot * pass_.fields.next + pass_.fields.offset(at(0));
+      FDTD_UNROLL
+      for (int i = 0; i < string_packs; ++i) {
+        if (owned.contains(at(i))) stretch_.fields[slot][i].store(first + i * Value::width);
+      }
+    }
+  }
+
+  template <Half H, bool HasFeatures>
+  __device__ __forceinline__ void half_step(int level) {
+    if constexpr (HasFeatures) act<before(H)>(level);
+    FDTD_UNROLL
+    for (int i = 0; i < string_packs; ++i) {
+      StringSite<Real> site{stretch_, i};
+      update<model, H>(site);
+    }
+    if constexpr (HasFeatures) act<after(H)>(level);
+  }
+
+  template <Stage S>
+  __device__ __forceinline__ void act(int level) {
+    const auto every_one = [](const TileFeature&) { return true; };
+    const auto act_on_stretch = [&](auto action, const TileFeature& entry, Real* records) {
+      const Feature feature = entry.feature;
+      FDTD_UNROLL
+      for (int i = 0; i < string_packs; ++i) {
+        StringSite<Real> site{stretch_, i};
+        const bool is_owned = tile_.owned.contains(at(i));
+        action(site, data_without_state<Value, decltype(action)::effect>(pass_, feature, level, at(i), records, is_owned),
+               PoleSet{});
+      }
+    };
+    for_each_feature<model, S>(pass_, queue_.features, tile_.stage_start, level, every_one, act_on_stretch);
+  }
+
+  const Pass<Real>& pass_;
+  const TileQueue<Real>& queue_;
+  const Tile& tile_;
+  int x_;
+  StringStretch<Real> stretch_;
+};
+
+template <class Real>
+__global__ __launch_bounds__(string_tiles_per_block* warp_size, 4) void advance_strings(
+    const __grid_constant__ Pass<Real> pass, const __grid_constant__ TileQueue<Real> queue) {
+  follow_last_pass();
+  const auto index = static_cast<int>(blockIdx.x * string_tiles_per_block + threadIdx.x / warp_size);
+  if (index >= queue.count) return;
+  const Tile& tile = queue.tiles[index];
+  if (tile.has_features()) {
+    StringTile<Real>(pass, queue, tile).template run<true>();
+  } else {
+    StringTile<Real>(pass, queue, tile).template run<false>();
+  }
+}
+
+}  // namespace
+
+template <class Real>
+BlockedKernel<Real> string_kernel() {
+  return advance_strings<Real>;
+}
+
+template BlockedKernel<float> string_kernel<float>();
+template BlockedKernel<double> string_kernel<double>();
+
+}  // namespace fdtd

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "solver/cuda/tiles.cuh"
+
+// How a thread of the 2D cuda/blocked holds its part of a tile.
+namespace fdtd {
+
+/// The place of a component's gains among those of its model, E first.
+FDTD_PORTABLE constexpr int gain_slot(Model model, Component c) {
+  int slot = 0;
+  for (int index = 0; index < index_of(c); ++index) slot += has_component(model, static_cast<Component>(index)) ? 1 : 0;
+  return slot;
+}
+
+/// Some of a thread's rows, one bit each.
+struct RowSpan {
+  unsigned mask = 0;
+
+  __device__ bool has(int row) const { return (mask >> row & 1) != 0; }
+  __device__ RowSpan operator&(RowSpan other) const { return {mask & other.mask}; }
+};
+
+/// The rows in which a thread's pack meets a box. `first` is its pack in the first row.
+template <class Value, int Rows>
+__device__ __forceinline__ RowSpan rows_meeting(const Box& box, Index3 first) {
+  const auto rows_below = [&](int y) { return (1U << min(max(y - first.y, 0), Rows)) - 1; };
+  const bool is_beside = first.x + Value::width <= box.lo.x || first.x >= box.hi.x;
+  return {is_beside ? 0 : rows_below(box.hi.y) & ~rows_below(box.lo.y)};
+}
+
+/// Which gains are read from shared memory. The others are the same all over the tile.
+enum class VaryingGains : std::uint8_t { none, electric, all };
+
+/// One pack in each of `Rows` rows, in registers. The lanes of a warp lie along x, and the warps of a block along y.
+template <class Real, int Rows>
+struct SheetColumn {
+  using Value = GpuPack<Real>;
+
+  Value fields[3][Rows];
+  Value beyond;  // the neighbouring warp's row of the one component that this half-step differences along y
+  Real uniform_gains[3];
+  Value* gains;  // in shared memory: [gain slot][row][lane]
+};
+
+template <Model M, class Real, int Rows>
+struct SheetSite {
+  using Value = GpuPack<Real>;
+
+  const Pass<Real>& pass;
+  SheetColumn<Real, Rows>& column;
+  int row;
+  VaryingGains varying;
+
+  __device__ Value field(Component c) const { return column.fields[slot_of(M, c)][row]; }
+  __device__ void set(Component c, const Value& value) { column.fields[slot_of(M, c)][row] = value; }
+  __device__ Value aspect(Component c) const { return Value::all(pass.aspects[index_of(c)]); }
+
+  __device__ Value neighbour(Component c, int axis, int direction) const {
+    if (axis == 0) return shift_across_lanes(field(c), direction);
+    const int next = row + direction;
+    if (next < 0 || next == Rows) return column.beyond;
+    return column.fields[slot_of(M, c)][next];
+  }
+
+  __device__ Value gain(Component c) const {
+    if (varying == VaryingGains::all || (varying == VaryingGains::electric && is_electric(c))) {
+      return column.gains[(gain_slot(M, c) * Rows + row) * warp_size];
+    }
+    return Value::all(column.uniform_gains[slot_of(M, c)]);
+  }
+};
+
+/// The data of a feature whose coefficients are the same in all of a thread's rows, and so are loaded once.
+template <class Value>
+struct HeldTables : FeatureData<Value> {
+  Value held[RelaxTables::count(1)];
+
+  __device__ Value table(int k) const { return held[k]; }
+};
+
+}  // namespace fdtd
