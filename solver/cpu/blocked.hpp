@@ -14,11 +14,13 @@
 namespace fdtd {
 
 /// cpu/blocked: the reference's sweeps over the small boxes of a `Wavefront`, many steps for each trip to memory.
-template <Model M, class Real>
+template <class Real>
 class WavefrontSchedule final : public Schedule<Real> {
  public:
   WavefrontSchedule(const Host& host, const Plan& plan)
-      : plan_(plan), wavefront_(plan.layout, M, plan.precision, host.threads()), progress_(wavefront_.strips()) {}
+      : plan_(plan),
+        wavefront_(plan.layout, plan.model(), plan.precision, host.threads()),
+        progress_(wavefront_.strips()) {}
 
   int depth() const override { return wavefront_.depth(); }
   bool updates_in_place() const override { return true; }
@@ -41,7 +43,7 @@ class WavefrontSchedule final : public Schedule<Real> {
 
   // Tiles go in groups, for which the wait and the search for features are done once.
   void run_strip(const Pass<Real>& pass, int strip) {
-    constexpr int group = M == Model::maxwell3d ? 1 : 8;
+    const int group = plan_.model() == Model::maxwell3d ? 1 : 8;
     std::vector<Feature> features;
     for (int first = 0; first < wavefront_.tiles_per_strip(); first += group) {
       const int end = std::min(first + group, wavefront_.tiles_per_strip());
@@ -62,8 +64,8 @@ class WavefrontSchedule final : public Schedule<Real> {
 
   void run_tile(const Pass<Real>& pass, const Wavefront::Tile& tile, std::span<const Feature> features) const {
     for (int level = tile.first_level; level < std::min(tile.end_level, pass.steps); ++level) {
-      sweep<M, Half::first>(pass, features, level, wavefront_.at_level(tile, level, Half::first));
-      sweep<M, Half::second>(pass, features, level, wavefront_.at_level(tile, level, Half::second));
+      sweep(pass, Half::first, features, level, wavefront_.at_level(tile, level, Half::first));
+      sweep(pass, Half::second, features, level, wavefront_.at_level(tile, level, Half::second));
     }
   }
 

@@ -50,17 +50,12 @@ class Host {
 
   template <class Operation>
   void for_each(const Box& box, const Operation& operation, int work = 1) {
-    share_out(box, work, [&](Index3 first, int end) {
-      with_simd([&](auto) {
-        const Operation local = operation;  // which no store can alias
-        for (Index3 at = first; at.x < end; ++at.x) local(at);
-      });
-    });
+    visit<Operation>(box, operation, work);
   }
   template <class Item, class Operation>
   void for_each(const List<Item>& list, const Operation& operation, int work = 1) {
     for (const Item& item : list.items()) {
-      for_each(item.box, [item, &operation](Index3 at) { operation(item, at); }, work);
+      visit<Operation>(item.box, [item, &operation](Index3 at) { operation(item, at); }, work);
     }
   }
 
@@ -72,6 +67,21 @@ class Host {
   }
 
  private:
+  template <class Operation, class Call>
+  void visit(const Box& box, const Call& call, int work) const {
+    share_out(box, work, [&](Index3 first, int end) {
+      const auto row = [&](auto /*bytes*/) {
+        const Call local = call;  // which no store can alias
+        for (Index3 at = first; at.x < end; ++at.x) local(at);
+      };
+      if constexpr (requires { Operation::fuses; }) {
+        with_simd<32>(row);
+      } else {
+        row(0);
+      }
+    });
+  }
+
   /// Calls `span(first, end of x)` for pieces of the rows of a box, on several threads if that pays.
   void share_out(const Box& box, int work, const std::function<void(Index3, int)>& span) const;
   /// Takes the page faults now, and not in the first timed step.

@@ -7,7 +7,7 @@
 namespace fdtd {
 
 /// cpu/reference: Yee's leapfrog as textbooks give it. H over the whole grid, then E, on one thread.
-template <Model M, class Real>
+template <class Real>
 class ReferenceSchedule final : public Schedule<Real> {
  public:
   ReferenceSchedule(const Host& /*host*/, const Plan& plan) : plan_(plan) {}
@@ -18,8 +18,8 @@ class ReferenceSchedule final : public Schedule<Real> {
   void run(const Pass<Real>& pass) override {
     const SubnormalMode mode(plan_.precision);
     const Box grid = aligned(plan_.layout.reach(1), row_alignment);
-    sweep<M, Half::first>(pass, plan_.features, 0, grid);
-    sweep<M, Half::second>(pass, plan_.features, 0, grid);
+    sweep(pass, Half::first, plan_.features, 0, grid);
+    sweep(pass, Half::second, plan_.features, 0, grid);
   }
 
  private:

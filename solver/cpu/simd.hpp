@@ -55,12 +55,14 @@ template <class Work>
 }
 #endif
 
-/// Calls `work(Constant<bytes>)`, compiled for the vectors of this processor.
-template <class Work>
+/// Calls `work(Constant<bytes>)`, compiled for the vectors of this processor, up to `MostBytes` wide.
+template <int MostBytes = 64, class Work>
 void with_simd(const Work& work) {
 #ifdef __x86_64__
-  if (simd_bytes() == 64) return on_avx512(work);
-  if (simd_bytes() == 32) return on_avx2(work);
+  if constexpr (MostBytes == 64) {
+    if (simd_bytes() == 64) return on_avx512(work);
+  }
+  if (simd_bytes() >= 32) return on_avx2(work);
 #endif
   work(Constant<16>{});
 }

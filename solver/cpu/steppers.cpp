@@ -8,12 +8,12 @@
 namespace fdtd {
 namespace {
 
-template <template <Model, class> class KernelSchedule>
+template <template <class> class KernelSchedule>
 std::unique_ptr<Stepper> make_host_stepper(const std::shared_ptr<const Plan>& plan, int threads) {
   return with_precision(plan->precision, [&]<class Real>(Real) -> std::unique_ptr<Stepper> {
     auto host = std::make_unique<Host>(plan->precision, threads);
-    return std::make_unique<MachineStepper<Host, Real>>(plan, std::move(host),
-                                                        make_schedule<KernelSchedule, Host, Real>);
+    auto schedule = std::make_unique<KernelSchedule<Real>>(*host, *plan);
+    return std::make_unique<MachineStepper<Host, Real>>(plan, std::move(host), std::move(schedule));
   });
 }
 

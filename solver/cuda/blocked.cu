@@ -32,10 +32,12 @@ class BlockedSchedule final : public Schedule<Real> {
     const auto tiles = static_cast<int>(tiling.tiles.size());
     depth_ = tiling.shape.depth;
     kernel_ = kernel_for<M, Real>(tiling.shape);
-    check_cuda(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_limit),
+    check_cuda(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    static_cast<int>(gpu_in_use().shared_memory - static_shared_bytes)),
                "reserving shared memory");
 
-    const int blocks = M == Model::wave1d ? ceil_div(tiles, string_tiles_per_block) : std::min(tiles, info.multiprocessors);
+    const int blocks =
+        M == Model::wave1d ? ceil_div(tiles, string_tiles_per_block) : std::min(tiles, info.multiprocessors);
     launch_.gridDim = blocks;
     launch_.blockDim = tiling.shape.threads * (M == Model::wave1d ? string_tiles_per_block : 1);
     launch_.dynamicSmemBytes = tiling.shared_bytes;
@@ -88,6 +90,13 @@ class BlockedSchedule final : public Schedule<Real> {
 
 std::unique_ptr<Stepper> make_cuda_blocked(const std::shared_ptr<const Plan>& plan) {
   return make_gpu_stepper(plan, gpu_kernel<BlockedSchedule>());
+}
+
+std::unique_ptr<Stepper> make_cuda_blocked_within(const std::shared_ptr<const Plan>& plan, const GpuLimits& limits) {
+  GpuInfo info = gpu_in_use();
+  info.multiprocessors = std::min(info.multiprocessors, limits.multiprocessors);
+  info.shared_memory = std::min(info.shared_memory, limits.shared_memory);
+  return make_gpu_stepper(plan, gpu_kernel<BlockedSchedule>(), info);
 }
 
 }  // namespace fdtd

@@ -71,7 +71,8 @@ class StringTile {
       for (int slot = 0; slot < 2; ++slot) {
         stretch_.fields[slot][i] = load_or_zero<Value>(is_stored, pass_.state + slot * pass_.fields.next + offset);
       }
-      stretch_.gains[i] = tile_.has_uniform_gains ? Value::all(first_gain) : load_or_zero<Value>(is_stored, gains + offset);
+      stretch_.gains[i] =
+          tile_.has_uniform_gains ? Value::all(first_gain) : load_or_zero<Value>(is_stored, gains + offset);
     }
   }
 
@@ -107,7 +108,8 @@ class StringTile {
       for (int i = 0; i < string_packs; ++i) {
         StringSite<Real> site{stretch_, i};
         const bool is_owned = tile_.owned.contains(at(i));
-        action(site, data_without_state<Value, decltype(action)::effect>(pass_, feature, level, at(i), records, is_owned),
+        action(site,
+               data_without_state<Value, decltype(action)::effect>(pass_, feature, level, at(i), records, is_owned),
                PoleSet{});
       }
     };
@@ -122,8 +124,9 @@ class StringTile {
 };
 
 template <class Real>
-__global__ __launch_bounds__(string_tiles_per_block* warp_size, 4) void advance_strings(
-    const __grid_constant__ Pass<Real> pass, const __grid_constant__ TileQueue<Real> queue) {
+__global__ __launch_bounds__(string_tiles_per_block* warp_size,
+                             4) void advance_strings(const __grid_constant__ Pass<Real> pass,
+                                                     const __grid_constant__ TileQueue<Real> queue) {
   follow_last_pass();
   const auto index = static_cast<int>(blockIdx.x * string_tiles_per_block + threadIdx.x / warp_size);
   if (index >= queue.count) return;

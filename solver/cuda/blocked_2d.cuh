@@ -104,10 +104,12 @@ class SheetTile {
     constexpr int lines = warp_size * Value::width / line + 1;
     const Index3 origin = tile.origin;
 #pragma unroll 1
-    for (auto k = static_cast<int>(threadIdx.x); k < lines * Rows * static_cast<int>(blockDim.x / warp_size); k += blockDim.x) {
+    for (auto k = static_cast<int>(threadIdx.x); k < lines * Rows * static_cast<int>(blockDim.x / warp_size);
+         k += blockDim.x) {
       const Index3 at = origin + Index3{min(k % lines * line, warp_size * Value::width - 1), k / lines, 0};
       if (!queue_.stored.contains(at)) continue;
-      for (int slot = 0; slot < 3; ++slot) prefetch_to_l2(pass_.state + slot * pass_.fields.next + pass_.fields.offset(at));
+      for (int slot = 0; slot < 3; ++slot)
+        prefetch_to_l2(pass_.state + slot * pass_.fields.next + pass_.fields.offset(at));
     }
   }
 
@@ -120,7 +122,8 @@ class SheetTile {
       column_.beyond = shared_[threadIdx.x + warp_size];
     } else {
       Value* edges = shared_ + edge_packs();
-      edges[threadIdx.x + warp_size] = column_.fields[slot_of(M, M == Model::tmz ? Component::hx : Component::hz)][Rows - 1];
+      edges[threadIdx.x + warp_size] =
+          column_.fields[slot_of(M, M == Model::tmz ? Component::hx : Component::hz)][Rows - 1];
       __syncthreads();
       column_.beyond = edges[threadIdx.x];
     }
@@ -172,8 +175,9 @@ class SheetTile {
 };
 
 template <Model M, class Real, int Rows>
-__global__ __launch_bounds__(most_warps(Rows) * warp_size, 1) void advance_sheets(
-    const __grid_constant__ Pass<Real> pass, const __grid_constant__ TileQueue<Real> queue) {
+__global__ __launch_bounds__(most_warps(Rows) * warp_size,
+                             1) void advance_sheets(const __grid_constant__ Pass<Real> pass,
+                                                    const __grid_constant__ TileQueue<Real> queue) {
   using Value = GpuPack<Real>;
   extern __shared__ __align__(16) std::byte sheet_memory[];
   auto* shared = reinterpret_cast<Value*>(sheet_memory);

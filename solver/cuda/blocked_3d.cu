@@ -79,7 +79,9 @@ class ColumnTile {
  private:
   __device__ Value& shared_array(int array) const { return shared_[array * blockDim.x]; }
   /// The plane that has taken `level` steps. Of the one that has taken all, only Hx and Hy are kept.
-  __device__ Value& waiting(int level, Component c) const { return shared_array(4 + 6 * level + (index_of(c) + 3) % 6); }
+  __device__ Value& waiting(int level, Component c) const {
+    return shared_array(4 + 6 * level + (index_of(c) + 3) % 6);
+  }
   /// The same pack of another row of the tile; beyond the tile, 0.
   __device__ static Value in_row(const Value& own, int direction) {
     const bool is_in_tile = threadIdx.x + direction * plane_lanes < blockDim.x;
@@ -93,7 +95,8 @@ class ColumnTile {
     PlanePacks<Real> plane;
     const Real* source = pass_.state + offset_at(z);
     FDTD_UNROLL
-    for (int slot = 0; slot < 6; ++slot) plane.of[slot] = load_or_zero<Value>(is_stored(z), source + slot * pass_.fields.next);
+    for (int slot = 0; slot < 6; ++slot)
+      plane.of[slot] = load_or_zero<Value>(is_stored(z), source + slot * pass_.fields.next);
     return plane;
   }
 
@@ -111,7 +114,8 @@ class ColumnTile {
     gain_plane_ = plane;
     FDTD_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      site_.electric_gains[axis] = load_or_zero<Value>(is_in_grid_, pass_.gains[index_of(electric(axis))] + offset_at(plane));
+      site_.electric_gains[axis] =
+          load_or_zero<Value>(is_in_grid_, pass_.gains[index_of(electric(axis))] + offset_at(plane));
     }
   }
 
@@ -159,7 +163,8 @@ class ColumnTile {
         const bool is_owned = is_owned_ && at_.z >= tile_.owned.lo.z && at_.z < tile_.owned.hi.z;
         auto data = data_without_state<Value, decltype(action)::effect>(pass_, feature, level, at_, records, is_owned);
         const auto plane = static_cast<int>(blockDim.x * Value::width);
-        const int place = (entry.stash * ring_planes + (at_.z & (ring_planes - 1))) * plane + threadIdx.x * Value::width;
+        const int place =
+            (entry.stash * ring_planes + (at_.z & (ring_planes - 1))) * plane + threadIdx.x * Value::width;
         data.old_state = data.new_state = {queue_.block_scratch() + place, ring_planes * plane};
         if (level == 0) data.old_state = column_at(pass_.state, feature.state, at_);
         if (level + 1 == pass_.steps) {
@@ -186,8 +191,9 @@ class ColumnTile {
 };
 
 template <class Real>
-__global__ __launch_bounds__(most_plane_threads, 1) void advance_columns(const __grid_constant__ Pass<Real> pass,
-                                                                         const __grid_constant__ TileQueue<Real> queue) {
+__global__ __launch_bounds__(most_plane_threads,
+                             1) void advance_columns(const __grid_constant__ Pass<Real> pass,
+                                                     const __grid_constant__ TileQueue<Real> queue) {
   extern __shared__ __align__(16) std::byte column_memory[];
   auto* shared = reinterpret_cast<GpuPack<Real>*>(column_memory);
   follow_last_pass();

@@ -15,7 +15,8 @@ class FrameCarrier {
   FrameCarrier();
 
   /// `fill` queues work on `stream` that writes the frame into GPU memory.
-  std::unique_ptr<PendingFrame> capture(cudaStream_t stream, std::int64_t bytes, const std::function<void(void*)>& fill);
+  std::unique_ptr<PendingFrame> capture(cudaStream_t stream, std::int64_t bytes,
+                                        const std::function<void(void*)>& fill);
 
   struct Pool;
 

@@ -1,6 +1,6 @@
-#include <nvtx3/nvToolsExt.h>
-
 #include <cstdlib>
+
+#include <nvtx3/nvToolsExt.h>
 
 #include "solver/cuda/gpu.hpp"
 #include "solver/cuda/runtime.cuh"

@@ -46,7 +46,6 @@ class FeatureRounds {
 
  private:
   Gpu& gpu_;
-  Model model_;
   std::array<std::vector<List<Feature>>, stage_count> rounds_;
 };
 

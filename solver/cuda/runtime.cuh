@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cuda_runtime.h>
-
 #include <cstddef>
 #include <memory>
 #include <string>
 #include <type_traits>
+
+#include <cuda_runtime.h>
 
 #include "solver/core/errors.hpp"
 

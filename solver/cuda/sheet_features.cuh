@@ -30,7 +30,8 @@ class SheetFeature {
       const Real* source = column_at(pass_.state, feature_.state, first_)[k];
       Value packs[Rows];
       FDTD_UNROLL
-      for (int row = 0; row < Rows; ++row) packs[row] = load_or_zero<Value>(rows.has(row), source + row * feature_.state.row);
+      for (int row = 0; row < Rows; ++row)
+        packs[row] = load_or_zero<Value>(rows.has(row), source + row * feature_.state.row);
       FDTD_UNROLL
       for (int row = 0; row < Rows; ++row) packs[row].store(stash_[k] + row * stash_row);
     }
@@ -76,8 +77,8 @@ class SheetFeature {
   __device__ RowSpan rows_within(const Box& box) const { return rows_meeting<Value, Rows>(box, first_); }
 
   template <class Act, class Table>
-  __device__ __forceinline__ void act_with_held_tables(Act action, SheetSite<M, Real, Rows> site, PoleSet poles, int tables,
-                                                       const Table& table) const {
+  __device__ __forceinline__ void act_with_held_tables(Act action, SheetSite<M, Real, Rows> site, PoleSet poles,
+                                                       int tables, const Table& table) const {
     HeldTables<Value> data;
     FDTD_UNROLL
     for (int k = 0; k < tables; ++k) data.held[k] = table(k);
@@ -93,7 +94,8 @@ class SheetFeature {
   __device__ __forceinline__ void act_row_by_row(Act action, SheetSite<M, Real, Rows> site, int level, Real* records,
                                                  const Box& owned) const {
     auto data = data_without_state<Value, Act::effect>(pass_, feature_, level, first_, records, true);
-    const RowSpan rows = Act::effect == Effect::record ? rows_within(feature_.box) & rows_within(owned) : rows_within(feature_.box);
+    const RowSpan rows =
+        Act::effect == Effect::record ? rows_within(feature_.box) & rows_within(owned) : rows_within(feature_.box);
     const std::int64_t pitch = feature_.table.row;
     const PoleSet poles = feature_.poles;
     FDTD_UNROLL

@@ -4,6 +4,7 @@
 
 #include "solver/plan/plan.hpp"
 #include "solver/plan/stepper.hpp"
+#include "solver/plan/tile_shape.hpp"
 
 // The GPU kernels. In a build without CUDA, they throw.
 namespace fdtd {
@@ -12,5 +13,8 @@ std::unique_ptr<Stepper> make_cuda_global(const std::shared_ptr<const Plan>& pla
 std::unique_ptr<Stepper> make_cuda_shared(const std::shared_ptr<const Plan>& plan);
 std::unique_ptr<Stepper> make_cuda_texture(const std::shared_ptr<const Plan>& plan);
 std::unique_ptr<Stepper> make_cuda_blocked(const std::shared_ptr<const Plan>& plan);
+
+/// cuda/blocked as it would run on a smaller GPU.
+std::unique_ptr<Stepper> make_cuda_blocked_within(const std::shared_ptr<const Plan>& plan, const GpuLimits& limits);
 
 }  // namespace fdtd

@@ -21,7 +21,8 @@ class Texture {
 
   Texture(Real* field, std::int64_t first, std::int64_t end) {
     constexpr std::uintptr_t alignment = 512;
-    view_.first = first - static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(field + first) % alignment / sizeof(Real));
+    view_.first =
+        first - static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(field + first) % alignment / sizeof(Real));
     cudaResourceDesc resource{.resType = cudaResourceTypeLinear};
     resource.res.linear = {field + view_.first, cudaCreateChannelDesc<Texel>(), (end - view_.first) * sizeof(Real)};
     const cudaTextureDesc sampling{.readMode = cudaReadModeElementType};
@@ -54,7 +55,9 @@ struct TextureSite : MemorySite<M, Pack<Real, 1>> {
 
   const FieldTextures& textures;
 
-  __device__ Value field(Component c) const { return half_of(c) == H ? Value::load(this->address(c)) : neighbour(c, 0, 0); }
+  __device__ Value field(Component c) const {
+    return half_of(c) == H ? Value::load(this->address(c)) : neighbour(c, 0, 0);
+  }
   __device__ Value neighbour(Component c, int axis, int direction) const {
     const std::int64_t offset = this->offset + direction * (axis == 0 ? 1 : this->pass.fields.row);
     return Value::all(Texture<Real>::fetch(textures[slot_of(M, c)], offset));

@@ -83,8 +83,8 @@ __device__ __forceinline__ void for_each_feature(const Pass<Real>& pass, const T
 
 /// The tables or the record slot of a feature at one pack. Only its owner records a sample.
 template <class Value, Effect E, class Real>
-__device__ __forceinline__ FeatureData<Value> data_without_state(const Pass<Real>& pass, const Feature& feature, int level,
-                                                                 Index3 at, Real* records, bool is_owned) {
+__device__ __forceinline__ FeatureData<Value> data_without_state(const Pass<Real>& pass, const Feature& feature,
+                                                                 int level, Index3 at, Real* records, bool is_owned) {
   FeatureData<Value> data;
   data.reads = meets<Value>(feature.box, at);
   data.writes = data.reads && (E != Effect::record || is_owned);

@@ -30,5 +30,9 @@ std::unique_ptr<Stepper> make_cuda_global(const std::shared_ptr<const Plan>& pla
 std::unique_ptr<Stepper> make_cuda_shared(const std::shared_ptr<const Plan>& plan) { return refuse(plan); }
 std::unique_ptr<Stepper> make_cuda_texture(const std::shared_ptr<const Plan>& plan) { return refuse(plan); }
 std::unique_ptr<Stepper> make_cuda_blocked(const std::shared_ptr<const Plan>& plan) { return refuse(plan); }
+std::unique_ptr<Stepper> make_cuda_blocked_within(const std::shared_ptr<const Plan>& plan,
+                                                  const GpuLimits& /*limits*/) {
+  return refuse(plan);
+}
 
 }  // namespace fdtd

@@ -57,9 +57,9 @@ FDTD_PORTABLE void relax(Site& site, Component c, const Data& data, PoleSet pole
 
 /// The CPML along one axis, after the curl:  psi' = decay psi + uptake d,  F <- F + gain psi'.
 /// The uptake carries the factor with which the difference d enters the curl.
-template <class Site, class Data>
-FDTD_PORTABLE void absorb(Site& site, Component c, int axis, const Data& data) {
-  const auto psi = fused(data.table(0), data.state(0), data.table(1) * difference(site, c, axis));
+template <class Site, class Value, class Data>
+FDTD_PORTABLE void absorb(Site& site, Component c, const Value& d, const Data& data) {
+  const auto psi = fused(data.table(0), data.state(0), data.table(1) * d);
   data.set_state(0, psi);
   site.set(c, fused(site.gain(c), psi, site.field(c)));
 }
@@ -79,7 +79,7 @@ struct Action {
   template <class Site, class Data>
   FDTD_PORTABLE void operator()(Site& site, const Data& data, [[maybe_unused]] PoleSet poles) const {
     if constexpr (E == Effect::relax) relax(site, C, data, poles);
-    if constexpr (E == Effect::absorb) absorb(site, C, Axis, data);
+    if constexpr (E == Effect::absorb) absorb(site, C, difference(site, C, Axis), data);
     if constexpr (E == Effect::drive) drive(site, C, data);
     if constexpr (E == Effect::record) data.record(site.field(C));
   }

@@ -14,9 +14,9 @@ namespace {
 constexpr double launch_cycles = 3500;
 constexpr double load_latency = 1500;
 constexpr double barrier_cycles = 130;
-constexpr double cycles_per_row = 9.5;        // one warp's pack of each component, on four schedulers
-constexpr double cycles_per_row_moved = 12;   // one warp's pack, to or from the L2 cache
-constexpr double feature_slowdown = 2.5;      // of a tile with features, for which a small grid waits
+constexpr double cycles_per_row = 9.5;         // one warp's pack of each component, on four schedulers
+constexpr double cycles_per_row_moved = 12;    // one warp's pack, to or from the L2 cache
+constexpr double feature_slowdown = 2.5;       // of a tile with features, for which a small grid waits
 constexpr double plane_overhead_threads = 96;  // the fixed cost of a plane, as if it had this many more threads
 
 int tile_knob(const char* name) { return std::getenv(name) ? std::atoi(std::getenv(name)) : 0; }
@@ -34,14 +34,16 @@ class BestShape {
     if (shape.shared_bytes > gpu_.shared_memory || shape.size.y <= 2 * shape.depth) return;
     const double waves = static_cast<double>(tile_counts(plan_, shape).product()) / gpu_.multiprocessors;
     // Over many waves the blocks drift apart, and the last wave is no longer a whole one.
-    const double per_step = (launch_cycles + std::min(std::ceil(waves), waves + 0.5 + 1 / waves) * cycles) / shape.depth;
+    const double per_step =
+        (launch_cycles + std::min(std::ceil(waves), waves + 0.5 + 1 / waves) * cycles) / shape.depth;
     if (per_step >= least_) return;
     least_ = per_step;
     best_ = shape;
   }
 
   TileShape shape() const {
-    if (best_.size.y == 1) throw RunError("this GPU has too little shared memory for cuda/blocked; use --kernel global");
+    if (best_.size.y == 1)
+      throw RunError("this GPU has too little shared memory for cuda/blocked; use --kernel global");
     return best_;
   }
 
@@ -93,12 +95,11 @@ TileShape column_shape(const Plan& plan, const GpuLimits& gpu, int pack) {
       if (!knobs_allow(0, threads / warp_size, depth)) continue;
       for (int parts = 1; parts <= height; parts += 1 + parts / 16) {
         // Six components for each step in flight, and six more arrays for the neighbours of H.
-        const TileShape shape{
-            .size = {plane_lanes * pack, threads / plane_lanes, ceil_div(height, parts) + 2 * depth},
-            .depth = depth,
-            .pack = pack,
-            .threads = threads,
-            .shared_bytes = std::int64_t{6} * (depth + 1) * threads * pack_bytes};
+        const TileShape shape{.size = {plane_lanes * pack, threads / plane_lanes, ceil_div(height, parts) + 2 * depth},
+                              .depth = depth,
+                              .pack = pack,
+                              .threads = threads,
+                              .shared_bytes = std::int64_t{6} * (depth + 1) * threads * pack_bytes};
         // A plane's trip through main memory costs as much as four of its steps.
         best.offer(shape, shape.size.z * (threads + plane_overhead_threads) * (8.0 + 2 * depth));
       }

@@ -45,7 +45,8 @@ bool assign_warps(const Plan& plan, const TileShape& shape, Index3 origin, TileF
   for (int warp = entry.first_warp; warp < end_warp; ++warp) {
     const int y = origin.y + warp * shape.rows;
     const Box strip{{met.lo.x, y, 0}, {met.hi.x, y + shape.rows, 1}};
-    entry.by_warp[warp] = feature.effect == Effect::relax ? uniform_relaxation(plan, feature, strip) : TileFeature::varies;
+    entry.by_warp[warp] =
+        feature.effect == Effect::relax ? uniform_relaxation(plan, feature, strip) : TileFeature::varies;
   }
   return std::ranges::count(entry.by_warp, TileFeature::idle) < std::ssize(entry.by_warp);
 }
@@ -85,7 +86,8 @@ TileDraft draft_tile(const Plan& plan, const TileShape& shape, const GpuLimits& 
   return draft;
 }
 
-std::vector<int> find_gain_planes(const Plan& plan, const TileShape& shape, std::vector<TileDraft>& drafts, int columns) {
+std::vector<int> find_gain_planes(const Plan& plan, const TileShape& shape, std::vector<TileDraft>& drafts,
+                                  int columns) {
   const std::int64_t height = plan.layout.stored.shape().z;
   std::vector<int> planes(columns * height);
 #pragma omp parallel for schedule(dynamic)

@@ -70,7 +70,9 @@ std::vector<int> first_equal_planes(const Plan& plan, const Box& box) {
 
 std::int64_t uniform_relaxation(const Plan& plan, const Feature& zone, const Box& box) {
   const Box rows = aligned(zone.box, row_alignment);
-  const auto classify = [&](std::int64_t model) { return has_zero_tables(plan, zone, model) ? TileFeature::idle : model; };
+  const auto classify = [&](std::int64_t model) {
+    return has_zero_tables(plan, zone, model) ? TileFeature::idle : model;
+  };
   if (intersection(box, rows) == box && has_constant_tables(plan, zone, box, zone.table.offset(box.lo))) {
     return classify(zone.table.offset(box.lo));
   }

@@ -19,6 +19,7 @@ inline constexpr int energy_segment = 1024;
 /// Writes `Lanes` lanes of one segment for each index {segment and lane group, y, z} of `tasks`.
 template <Model M, class Real, int Lanes>
 struct SumEnergy {
+  static constexpr bool fuses = true;
   static constexpr int groups = row_alignment / Lanes;
 
   Grid grid;
@@ -87,7 +88,7 @@ struct SumEnergy {
     const double gain = pass.gains[index_of(c)][offset];
     if (gain == 0) return 0;
 
-    const double field = pass.state[offset + slot_of(M, c) * pass.fields.next];
+    const double field = pass.field(c)[offset];
     const Column<const Real> table = column_at(pass.tables, zone.table, at);
     const Column<Real> state = column_at(pass.state, zone.state, at);
     double density = -field * field * *table[RelaxTables::loss] / 2;

@@ -30,6 +30,8 @@ struct PhaseTable {
 };
 
 struct TabulatePhases {
+  static constexpr bool fuses = true;
+
   Batch batch;
   double dt;
 
@@ -53,6 +55,8 @@ struct Spectrum {
 
 template <class Real, int Lanes>
 struct AddToSpectrum {
+  static constexpr bool fuses = true;
+
   Batch batch;
 
   FDTD_PORTABLE void operator()(const Spectrum<Real>& spectrum, Index3 at) const {

@@ -16,6 +16,8 @@
 //   capture(bytes, fill)         a PendingFrame of what fill(memory) writes
 //   start_clock(), stop_clock()
 //   lanes                        how many neighbours along x one call should handle, where it has the choice
+//
+// An operation that calls fma declares `fuses`, so that the CPU compiles it with that instruction.
 namespace fdtd {
 
 /// Items that each have a `box`, in the machine's memory.

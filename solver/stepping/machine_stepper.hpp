@@ -15,11 +15,9 @@ namespace fdtd {
 template <class Real>
 struct RecordState {
   Pass<Real> pass;
-  Model model;
 
   FDTD_PORTABLE void operator()(const Feature& tap, Index3 at) const {
-    pass.records[tap.table.offset(at)] =
-        pass.state[pass.fields.offset(at) + slot_of(model, tap.component) * pass.fields.next];
+    pass.records[tap.table.offset(at)] = pass.field(tap.component)[pass.fields.offset(at)];
   }
 };
 
@@ -27,12 +25,11 @@ struct RecordState {
 template <class Machine, class Real>
 class MachineStepper final : public Stepper {
  public:
-  using ScheduleMaker = std::unique_ptr<Schedule<Real>> (*)(Machine&, const Plan&);
-
-  MachineStepper(std::shared_ptr<const Plan> plan, std::unique_ptr<Machine> machine, ScheduleMaker make_schedule)
+  MachineStepper(std::shared_ptr<const Plan> plan, std::unique_ptr<Machine> machine,
+                 std::unique_ptr<Schedule<Real>> schedule)
       : plan_(std::move(plan)),
         machine_(std::move(machine)),
-        schedule_(make_schedule(*machine_, *plan_)),
+        schedule_(std::move(schedule)),
         state_(*machine_, *plan_, *schedule_),
         driver_(*machine_, *plan_),
         recorder_(*machine_, *plan_) {}
@@ -45,7 +42,7 @@ class MachineStepper final : public Stepper {
       exchange_ghosts();
     }
     std::vector<Feature> taps = plan_->recording.features();
-    machine_->for_each(List(*machine_, std::move(taps)), RecordState<Real>{next_pass(), plan_->model()});
+    machine_->for_each(List(*machine_, std::move(taps)), RecordState<Real>{next_pass()});
     recorder_.digest({-1, 1});
   }
 

@@ -9,6 +9,7 @@ namespace fdtd {
 /// One pass of a kernel over the lattice: where everything lies in its memory, and which steps to take.
 template <class Real>
 struct Pass {
+  Model model = Model::tmz;
   Array fields;
   Real* state = nullptr;
   Real* next_state = nullptr;  // the same as `state` for a kernel that updates in place
@@ -24,6 +25,7 @@ struct Pass {
   int done = 0;          // the steps of the batch before this pass
   int steps = 1;
 
+  FDTD_PORTABLE Real* field(Component c) const { return state + slot_of(model, c) * fields.next; }
   FDTD_PORTABLE bool has_uniform_gain(Component c) const { return is_magnetic(c) && gains[index_of(c)] == nullptr; }
 
   /// The memory that `feature.table` refers to, in the `level`-th step of this pass.
@@ -104,20 +106,5 @@ struct FeatureData {
     if (writes) value.store(record_slot);
   }
 };
-
-/// Lets a feature act on one site of the state, in place. A tap needs its `record_memory`.
-template <Model M, class Value, class Act, class Real>
-FDTD_PORTABLE void act_in_memory(const Act& act, const Pass<Real>& pass, const Feature& feature, int level, Index3 at,
-                                 Real* records) {
-  FeatureData<Value> data;
-  if constexpr (Act::effect == Effect::record) {
-    data.record_slot = records + feature.table.offset(at);
-  } else {
-    data.tables = column_at(pass.table_memory(feature, Act::effect, level), feature.table, at);
-    data.old_state = data.new_state = column_at(pass.state, feature.state, at);
-  }
-  MemorySite<M, Value> site{pass, pass.fields.offset(at)};
-  act(site, data, feature.poles);
-}
 
 }  // namespace fdtd

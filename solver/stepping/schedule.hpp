@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "solver/plan/plan.hpp"
 #include "solver/stepping/pass.hpp"
 
@@ -18,13 +16,5 @@ class Schedule {
   /// Leaves the owned samples right. The ghosts are right on entry, `depth` deep.
   virtual void run(const Pass<Real>& pass) = 0;
 };
-
-/// Makes a kernel's schedule for the model of a plan.
-template <template <Model, class> class KernelSchedule, class Machine, class Real>
-std::unique_ptr<Schedule<Real>> make_schedule(Machine& machine, const Plan& plan) {
-  return with_model(plan.model(), [&](auto model) -> std::unique_ptr<Schedule<Real>> {
-    return std::make_unique<KernelSchedule<decltype(model)::value, Real>>(machine, plan);
-  });
-}
 
 }  // namespace fdtd

@@ -18,7 +18,7 @@ struct PinSamples {
     const std::int64_t offset = pass.fields.offset(at);
     const Real* gains = pass.gains[index_of(component == Component::u ? Component::v : component)];
     if (grid.is_pinned(component, at) || (gains != nullptr && gains[offset] == 0)) {
-      pass.state[offset + slot_of(grid.model, component) * pass.fields.next] = 0;
+      pass.field(component)[offset] = 0;
     }
   }
 };
@@ -26,6 +26,8 @@ struct PinSamples {
 /// Takes H, or v, half a step back from rest:  F(-dt / 2) = F(0) - gain curl / 2.
 template <Model M, class Real>
 struct StepHalfBack {
+  static constexpr bool fuses = true;
+
   Pass<Real> pass;
 
   FDTD_PORTABLE void operator()(Index3 at) const {
@@ -41,14 +43,13 @@ struct StepHalfBack {
 template <class Real>
 struct StartZone {
   Pass<Real> pass;
-  Model model;
 
   FDTD_PORTABLE void operator()(const Feature& zone, Index3 at) const {
     const Column<const Real> table = column_at(pass.tables, zone.table, at);
     const Column<Real> state = column_at(pass.state, zone.state, at);
-    Real& field = pass.state[pass.fields.offset(at) + slot_of(model, zone.component) * pass.fields.next];
+    Real& field = pass.field(zone.component)[pass.fields.offset(at)];
     // An absorbing end's gain has the damper folded in.
-    if (model == Model::wave1d) field /= 1 - *table[RelaxTables::loss] / 2;
+    if (pass.model == Model::wave1d) field /= 1 - *table[RelaxTables::loss] / 2;
     // A Debye pole's state is P - instant E, and P starts at 0.
     for (int pole = 0; pole < zone.poles.count; ++pole) {
       const Real coupling = *table[RelaxTables::coupling(pole)];

@@ -19,6 +19,7 @@ class State {
  public:
   State(Machine& machine, const Plan& plan, const Schedule<Real>& schedule)
       : machine_(machine), plan_(plan), ghosts_(machine, ghost_blocks(plan, schedule.depth())) {
+    pass_.model = plan.model();
     pass_.fields = plan.layout.fields;
     pass_.state = machine.template allocate<Real>(plan.state_size);
     pass_.next_state = schedule.updates_in_place() ? pass_.state : machine.template allocate<Real>(plan.state_size);
@@ -86,7 +87,7 @@ class State {
     with_model(plan_.model(), [&](auto model) {
       machine_.for_each(plan_.layout.owned, StepHalfBack<decltype(model)::value, Real>{pass()});
     });
-    machine_.for_each(zones_, StartZone<Real>{pass_, plan_.model()});
+    machine_.for_each(zones_, StartZone<Real>{pass_});
     ghosts_are_stale_ = true;
   }
 

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "solver/physics/pack.hpp"
+#include "solver/stepping/pass.hpp"
+
+namespace fdtd {
+
+/// A feature at work on the state itself, in place, in one step of a pass.
+template <class Real>
+class FeatureInMemory {
+ public:
+  FDTD_PORTABLE FeatureInMemory(const Pass<Real>& pass, const Feature& feature, int level)
+      : feature_(feature),
+        fields_(pass.fields),
+        field_(pass.field(feature.component)),
+        gains_(pass.gains[index_of(feature.component)]),
+        uniform_gain_(pass.uniform_gains[index_of(feature.component)]),
+        tables_(pass.table_memory(feature, feature.effect, level)),
+        state_(pass.state) {
+    if (feature.effect == Effect::record) records_ = pass.record_memory(feature, level);
+    if (feature.effect == Effect::absorb) {
+      const Real* source = pass.field(curl_source(feature.component, feature.axis));
+      lower_ = is_electric(feature.component) ? source - fields_.stride(feature.axis) : source;
+      upper_ = lower_ + fields_.stride(feature.axis);
+    }
+  }
+
+  /// Whether it is a tap that skips this step.
+  FDTD_PORTABLE bool rests() const { return feature_.effect == Effect::record && records_ == nullptr; }
+
+  template <class Value>
+  FDTD_PORTABLE void relax_at(Index3 at) const {
+    Site<Value> site{*this, fields_.offset(at)};
+    relax(site, feature_.component, data_at<Value>(at), feature_.poles);
+  }
+
+  template <class Value>
+  FDTD_PORTABLE void absorb_at(Index3 at) const {
+    Site<Value> site{*this, fields_.offset(at)};
+    const Value d = Value::load(upper_ + site.offset) - Value::load(lower_ + site.offset);
+    absorb(site, feature_.component, d, data_at<Value>(at));
+  }
+
+  FDTD_PORTABLE void drive_at(Index3 at) const {
+    Site<Pack<Real, 1>> site{*this, fields_.offset(at)};
+    drive(site, feature_.component, data_at<Pack<Real, 1>>(at));
+  }
+
+  FDTD_PORTABLE void record_at(Index3 at) const {
+    if (!rests()) records_[feature_.table.offset(at)] = field_[fields_.offset(at)];
+  }
+
+ private:
+  // It reaches the feature's own component only.
+  template <class Value>
+  struct Site {
+    const FeatureInMemory& owner;
+    std::int64_t offset;
+
+    FDTD_PORTABLE Value field(Component /*c*/) const { return Value::load(owner.field_ + offset); }
+    FDTD_PORTABLE void set(Component /*c*/, const Value& value) { value.store(owner.field_ + offset); }
+    FDTD_PORTABLE Value gain(Component /*c*/) const {
+      return owner.gains_ == nullptr ? Value::all(owner.uniform_gain_) : Value::load(owner.gains_ + offset);
+    }
+  };
+
+  template <class Value>
+  FDTD_PORTABLE FeatureData<Value> data_at(Index3 at) const {
+    const Column<Real> state = column_at(state_, feature_.state, at);
+    return {column_at(tables_, feature_.table, at), state, state};
+  }
+
+  Feature feature_;
+  Array fields_;
+  Real* field_;
+  const Real* gains_;
+  Real uniform_gain_;
+  const Real* tables_;
+  Real* state_;
+  Real* records_ = nullptr;
+  const Real* lower_ = nullptr;
+  const Real* upper_ = nullptr;
+};
+
+}  // namespace fdtd

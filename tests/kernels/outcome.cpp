@@ -1,0 +1,92 @@
+#include "tests/kernels/outcome.hpp"
+
+#include <cmath>
+#include <sstream>
+
+namespace fdtd {
+namespace {
+
+std::vector<double> as_doubles(std::span<const std::byte> bytes, Precision precision) {
+  return with_precision(precision, [&]<class Real>(Real) {
+    const auto* values = reinterpret_cast<const Real*>(bytes.data());
+    return std::vector<double>(values, values + bytes.size() / sizeof(Real));
+  });
+}
+
+std::vector<std::byte> read_whole(Stepper& stepper, int array, const Box& box, Precision precision) {
+  std::vector<std::byte> bytes(box.size() * bytes_of(precision));
+  stepper.read(array, box, bytes);
+  return bytes;
+}
+
+Outcome::Part list_part(const std::string& name, std::vector<double> values) {
+  return {name, Box{{}, {static_cast<int>(values.size()), 1, 1}}, std::move(values)};
+}
+
+}  // namespace
+
+double Outcome::peak() const {
+  double largest = 0;
+  for (const Part& part : parts) {
+    for (const double value : part.values) {
+      if (!std::isfinite(value)) return std::nan("");
+      largest = std::max(largest, std::abs(value));
+    }
+  }
+  return largest;
+}
+
+Outcome outcome_of(Stepper& stepper, const Plan& plan) {
+  Outcome outcome;
+  int index = 0;
+  for (const StateArray& array : stepper.arrays()) {
+    outcome.parts.push_back(
+        {array.name, array.box, as_doubles(read_whole(stepper, index++, array.box, plan.precision), plan.precision)});
+  }
+  outcome.parts.push_back(list_part("traces", stepper.take_traces()));
+  for (int tap = 0; tap < std::ssize(plan.recording.taps); ++tap) {
+    if (plan.recording.taps[tap].tap.is_trace()) continue;
+    std::vector<double> parts;
+    for (const Complex sum : stepper.read_spectrum(tap)) parts.insert(parts.end(), {sum.real(), sum.imag()});
+    outcome.parts.push_back(list_part("spectrum " + std::to_string(tap), std::move(parts)));
+  }
+  outcome.parts.push_back(list_part("energy", stepper.energy_terms()));
+  for (const Component c : components(plan.model())) {
+    const FrameRequest request{c, plan.grid().nodes(), {2, 3, 1}, true};
+    outcome.parts.push_back({"frame of " + std::string(name_of(c)), Box{{}, request.shape()},
+                             as_doubles(stepper.capture(request)->wait(), plan.precision)});
+  }
+  return outcome;
+}
+
+std::string first_difference(const Outcome& actual, const Outcome& expected) {
+  if (actual.parts.size() != expected.parts.size()) return "the number of arrays";
+  for (std::size_t index = 0; index < expected.parts.size(); ++index) {
+    const Outcome::Part& part = expected.parts[index];
+    const std::vector<double>& values = actual.parts[index].values;
+    if (values.size() != part.values.size()) return "the size of " + part.name;
+    for (std::int64_t k = 0; k < std::ssize(values); ++k) {
+      if (values[k] == part.values[k]) continue;
+      const Index3 at = part.box.sample(k);
+      std::ostringstream text;
+      text.precision(17);
+      text << part.name << " at " << at.x << ", " << at.y << ", " << at.z << ": " << values[k] << ", not "
+           << part.values[k];
+      return text.str();
+    }
+  }
+  return "";
+}
+
+void copy_state(Stepper& from, Stepper& to, const Plan& plan) {
+  int index = 0;
+  for (const StateArray& array : from.arrays()) {
+    to.write(index, array.box, read_whole(from, index, array.box, plan.precision));
+    ++index;
+  }
+  for (int tap = 0; tap < std::ssize(plan.recording.taps); ++tap) {
+    if (!plan.recording.taps[tap].tap.is_trace()) to.write_spectrum(tap, from.read_spectrum(tap));
+  }
+}
+
+}  // namespace fdtd

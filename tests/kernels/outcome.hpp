@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solver/plan/plan.hpp"
+#include "solver/plan/stepper.hpp"
+
+namespace fdtd {
+
+/// Everything that can be seen of a stepper: its state, traces, spectra, energy and frames.
+struct Outcome {
+  struct Part {
+    std::string name;
+    Box box;
+    std::vector<double> values;
+  };
+  std::vector<Part> parts;
+
+  /// The largest magnitude; not a number if any value is not finite.
+  double peak() const;
+};
+
+Outcome outcome_of(Stepper& stepper, const Plan& plan);
+
+/// Names the first value that differs; empty if none does.
+std::string first_difference(const Outcome& actual, const Outcome& expected);
+
+/// Does what a checkpoint does.
+void copy_state(Stepper& from, Stepper& to, const Plan& plan);
+
+}  // namespace fdtd

@@ -1,0 +1,198 @@
+#include "tests/kernels/random_problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "solver/model/stability.hpp"
+
+namespace fdtd {
+namespace {
+
+class SceneDrawer {
+ public:
+  SceneDrawer(Model model, Index3 cells, unsigned seed) : random_(seed), dimensions_(dimensions(model)) {
+    grid_.model = model;
+    grid_.cells = cells;
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      grid_.spacing[axis] = between(20e-9, 40e-9);
+      grid_.origin[axis] = between(-1e-6, 1e-6);
+      draw_walls(axis);
+    }
+  }
+
+  Problem draw() {
+    for (int k = below(4); k > 0; --k) draw_material();
+    if (problem_.materials.size() > 2 && chance(0.4)) problem_.background = 2;
+    for (int k = below(5); k > 0; --k) draw_shape();
+    problem_.smoothing = chance(0.8);
+    problem_.dt = 0.95 * stability_limit(problem_).dt;
+    problem_.steps = 1000;
+
+    // Without initial fields, spectra are sampled at a stride.
+    const bool starts_at_rest = chance(0.2);
+    for (const Component c : components(grid_.model)) {
+      if (!starts_at_rest) draw_initial_field(c);
+    }
+    for (int k = below(4) + (starts_at_rest ? 1 : 0); k > 0; --k) draw_current();
+    if (is_maxwell() && chance(0.25)) draw_plane_wave();
+    for (int k = below(5); k > 0; --k) draw_monitor();
+    return problem_;
+  }
+
+ private:
+  bool is_maxwell() const { return grid_.model != Model::wave1d; }
+  int below(int count) { return static_cast<int>(random_() % count); }
+  double between(double low, double high) { return low + (high - low) * (static_cast<double>(random_()) / 0x1p32); }
+  bool chance(double probability) { return between(0, 1) < probability; }
+  double frequency() { return between(100e12, 400e12); }
+  Component component() {
+    const std::vector<Component> all = components(grid_.model);
+    return all[below(static_cast<int>(all.size()))];
+  }
+
+  double position(int axis) {
+    const int n = grid_.cells[axis];
+    const int kind = below(8);
+    const double cells = kind == 0 ? 0 : kind == 1 ? n : kind == 2 ? below(n / 4 + 1) * 4 : between(0, n);
+    return grid_.origin[axis] + cells * grid_.spacing[axis];
+  }
+
+  // `flatness` is the chance that an axis has no extent.
+  Region region(double flatness) {
+    Region drawn;
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      const double first = position(axis);
+      const double second = chance(flatness) ? first : position(axis);
+      drawn.min[axis] = std::min(first, second);
+      drawn.max[axis] = std::max(first, second);
+    }
+    return drawn;
+  }
+
+  void draw_walls(int axis) {
+    const bool is_periodic = chance(0.2);
+    for (Wall& wall : grid_.walls[axis]) {
+      const int kind = below(4);
+      const int thickest = std::min(grid_.cells[axis] / 2, 20);
+      if (is_periodic) {
+        wall.type = WallType::periodic;
+      } else if (kind < 2) {
+        wall.type = kind == 0 ? WallType::pec : WallType::pmc;
+      } else if (!is_maxwell()) {
+        wall.type = WallType::absorbing;
+      } else if (thickest > 0) {
+        wall = {WallType::cpml, 1 + below(thickest)};
+      }
+    }
+  }
+
+  void draw_material() {
+    Material material{.name = "drawn", .epsilon = between(1, 6), .speed = between(0.3, 1) * speed_of_light};
+    if (is_maxwell()) {
+      if (chance(0.25)) material.mu = between(1, 3);
+      if (chance(0.4)) material.conductivity = between(0, 2e4);
+      const bool debye_only = chance(0.4);
+      for (int k = chance(0.5) ? 0 : chance(0.7) ? 1 : 3; k > 0; --k) {
+        const auto type = static_cast<PoleType>(debye_only ? 0 : below(3));
+        material.poles.push_back({type, between(0.5, 3), between(1e-16, 1e-14), frequency(), between(0, 5e13)});
+      }
+    }
+    problem_.materials.push_back(material);
+  }
+
+  void draw_shape() {
+    const int material = below(static_cast<int>(problem_.materials.size()));
+    if (!is_maxwell() || chance(0.6)) {
+      Region box = region(0);
+      for (int axis = 0; axis < dimensions_; ++axis) {
+        box.max[axis] += chance(0.3) ? 1 : grid_.spacing[axis];
+        if (chance(0.3)) box.min[axis] = -1;
+      }
+      problem_.geometry.push_back({BoxShape{box}, material});
+    } else {
+      const double radius = between(1, 1 + 0.4 * grid_.cells[below(dimensions_)]) * grid_.spacing[0];
+      problem_.geometry.push_back({Ball{region(1).min, radius}, material});
+    }
+  }
+
+  void draw_initial_field(Component c) {
+    const Box samples = grid_.samples(c);
+    std::vector<double> values(samples.size());
+    for (double& value : values) value = between(-1, 1) / (is_magnetic(c) ? vacuum_impedance : 1);
+    problem_.initial.push_back({c, SampledArray{samples.shape(), std::make_shared<std::vector<double>>(values)}});
+  }
+
+  Waveform pulse() {
+    const double width = between(20, 40) * problem_.dt;
+    return GaussianPulse{frequency(), width, chance(0.5) ? 5 * width : width / 2, between(0, 6)};
+  }
+
+  // Its amplitude makes it add about as much to a sample as the initial fields hold.
+  void draw_current() {
+    const CurrentSource current{component(), region(0.7)};
+    double amplitude = is_maxwell() ? vacuum_permittivity / problem_.dt : 1e-2 / (problem_.dt * problem_.dt);
+    if (is_magnetic(current.component)) amplitude *= vacuum_impedance;
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      if (current.region.min[axis] == current.region.max[axis]) amplitude *= grid_.spacing[axis];
+    }
+    problem_.sources.push_back({current, pulse(), amplitude});
+  }
+
+  // Kernels must agree even where the scene is not one in which a plane wave makes sense.
+  void draw_plane_wave() {
+    PlaneWave wave;
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      const int n = grid_.cells[axis];
+      if (n < 12) return;
+      wave.region.min[axis] = grid_.origin[axis] + between(2, 0.4 * n) * grid_.spacing[axis];
+      wave.region.max[axis] = grid_.origin[axis] + between(0.6 * n, n - 2) * grid_.spacing[axis];
+      for (Wall& wall : grid_.walls[axis]) wall.cells = std::min(wall.cells, 1);
+    }
+    const double angle = chance(0.3) ? 0 : between(0, 6);
+    wave.direction = {std::cos(angle), std::sin(angle), 0};
+    if (grid_.model == Model::tez) wave.polarization = {-std::sin(angle), std::cos(angle), 0};
+    problem_.background = vacuum_material;
+    problem_.dt = std::min(problem_.dt, 0.95 * stability_limit(problem_).dt);
+    problem_.sources.push_back({wave, pulse()});
+  }
+
+  void draw_monitor() {
+    const std::string name = "monitor" + std::to_string(problem_.monitors.size());
+    const std::vector<double> frequencies{frequency(), frequency(), frequency()};
+    const int kind = below(is_maxwell() ? 3 : 2);
+    if (kind == 0) problem_.monitors.push_back({name, ProbeMonitor{region(1).min, components(grid_.model)}});
+    if (kind == 1) problem_.monitors.push_back({name, DftMonitor{region(0.4), {component()}, frequencies}});
+    if (kind == 2) {
+      Region surface = region(0);
+      for (int axis = 0; axis < dimensions_; ++axis) {
+        if (surface.min[axis] == surface.max[axis]) return;
+      }
+      if (const int flat = below(dimensions_ + 1); flat < dimensions_) surface.max[flat] = surface.min[flat];
+      problem_.monitors.push_back({name, FluxMonitor{surface, frequencies}});
+    }
+  }
+
+  std::mt19937 random_;
+  int dimensions_;
+  Problem problem_;
+  Grid& grid_ = problem_.grid;
+};
+
+}  // namespace
+
+Problem random_problem(Model model, Index3 cells, unsigned seed) { return SceneDrawer(model, cells, seed).draw(); }
+
+Index3 random_cells(Model model, int most, unsigned seed) {
+  std::mt19937 random(~seed);
+  Index3 cells{1, 1, 1};
+  for (int axis = 0; axis < dimensions(model); ++axis) {
+    const unsigned kind = random() % 8;
+    const auto any = static_cast<int>(random() % most);
+    // Thin, or within one of a whole number of vectors, or anything.
+    cells[axis] = kind == 0 ? 1 + any % 4 : kind < 3 ? std::max(any / 16 * 16 + any % 3 - 1, 5) : 1 + any;
+  }
+  return cells;
+}
+
+}  // namespace fdtd

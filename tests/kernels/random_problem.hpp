@@ -1,0 +1,14 @@
+#pragma once
+
+#include "solver/model/problem.hpp"
+
+namespace fdtd {
+
+/// Any mix of walls, materials, sources and monitors on a grid of unequal spacings, from random initial fields.
+/// Positions favour the walls, the corners and the seams of tiles.
+Problem random_problem(Model model, Index3 cells, unsigned seed);
+
+/// Awkward counts of cells, from 1 up to `most` along each axis of the model.
+Index3 random_cells(Model model, int most, unsigned seed);
+
+}  // namespace fdtd
