@@ -22,8 +22,11 @@ if(FDTD_CUDA)
     set(CMAKE_CUDA_STANDARD 20)
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
     enable_language(CUDA)
+    # CMake learns this flag in 3.25.2, and Debian 12 has 3.25.1.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
     add_compile_options(
-      "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-ftz=true;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off,-Wall,-Wextra>")
+      "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-ftz=true;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-missing-field-initializers>")
   else()
     message(STATUS "nvcc was not found, so this build is for the CPU only. To use a GPU, install the CUDA Toolkit "
                    "(https://developer.nvidia.com/cuda-downloads), put nvcc on the PATH and delete the build folder.")

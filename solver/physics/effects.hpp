@@ -46,6 +46,9 @@ template <class Site, class Data>
 FDTD_PORTABLE void relax(Site& site, Component c, const Data& data, PoleSet poles) {
   const auto field = site.field(c);
   auto drain = data.table(RelaxTables::loss) * field;
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
   for (int pole = 0; pole < poles.count; ++pole) {
     const auto current = next_current(data, poles, pole, field);
     data.set_state(pole, data.state(pole) + current);
