@@ -1,5 +1,7 @@
 #include "solver/cpu/host.hpp"
 
+#include "solver/plan/initial.hpp"
+
 namespace fdtd {
 namespace {
 
@@ -22,26 +24,18 @@ std::unique_ptr<PendingFrame> Host::capture(std::int64_t bytes, const std::funct
   return frame;
 }
 
-void Host::share_out(const Box& box, int work, const std::function<void(Index3, int)>& span) const {
-  constexpr int task_work = 8192;
-  if (box.empty()) return;
-  if (threads_ == 1 || box.size() * work < std::int64_t{8} * task_work) {
+void Host::share_out(const Box& box, int work, const std::function<void(const Box&)>& visit) const {
+  constexpr std::int64_t least_work = 1 << 16;  // that repays waking a thread
+  if (threads_ == 1 || box.size() * work < 2 * least_work) {
     const SubnormalMode mode(precision_);
-    for_each_sample({box.lo, {box.lo.x + 1, box.hi.y, box.hi.z}}, [&](Index3 first) { span(first, box.hi.x); });
-    return;
+    return visit(box);
   }
-
-  const int piece = std::max(task_work / work, 1);
-  const Box tasks{{0, box.lo.y, box.lo.z}, {ceil_div(box.shape().x, piece), box.hi.y, box.hi.z}};
+  const std::vector<Box> parts = slices(box, ceil_div<std::int64_t>(box.size(), std::int64_t{4} * threads_));
 #pragma omp parallel num_threads(threads_)
   {
     const SubnormalMode mode(precision_);
 #pragma omp for schedule(static)
-    for (std::int64_t task = 0; task < tasks.size(); ++task) {
-      Index3 first = tasks.sample(task);
-      first.x = box.lo.x + first.x * piece;
-      span(first, std::min(first.x + piece, box.hi.x));
-    }
+    for (const Box& part : parts) visit(part);
   }
 }
 

@@ -19,6 +19,7 @@ namespace fdtd {
 class Host {
  public:
   static constexpr int lanes = row_alignment;
+  static constexpr bool works_alone = false;
 
   Host(Precision precision, int threads) : precision_(precision), threads_(threads) {}
 
@@ -61,6 +62,14 @@ class Host {
 
   std::unique_ptr<PendingFrame> capture(std::int64_t bytes, const std::function<void(void*)>& fill);
 
+  Mailbox make_mailbox(std::size_t bytes, bool /*direct*/) {
+    auto* memory = allocate<std::byte>(static_cast<std::int64_t>(bytes));
+    return {memory, {memory, bytes}};
+  }
+  void send(const Mailbox& /*mailbox*/) {}
+  void wait_until_sent() {}
+  void receive(const Mailbox& /*mailbox*/) {}
+
   void start_clock() { started_ = std::chrono::steady_clock::now(); }
   double stop_clock() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
@@ -69,21 +78,21 @@ class Host {
  private:
   template <class Operation, class Call>
   void visit(const Box& box, const Call& call, int work) const {
-    share_out(box, work, [&](Index3 first, int end) {
-      const auto row = [&](auto /*bytes*/) {
-        const Call local = call;  // which no store can alias
-        for (Index3 at = first; at.x < end; ++at.x) local(at);
+    share_out(box, work, [&](const Box& part) {
+      const auto loop = [&](auto /*bytes*/) {
+        const Call local = call;  // a copy, which no store can alias
+        for_each_pack(part, 1, local);
       };
       if constexpr (requires { Operation::fuses; }) {
-        with_simd<32>(row);
+        with_simd<32>(loop);
       } else {
-        row(0);
+        loop(0);
       }
     });
   }
 
-  /// Calls `span(first, end of x)` for pieces of the rows of a box, on several threads if that pays.
-  void share_out(const Box& box, int work, const std::function<void(Index3, int)>& span) const;
+  /// Calls `visit` for parts of a box, on several threads if that pays.
+  void share_out(const Box& box, int work, const std::function<void(const Box&)>& visit) const;
   /// Takes the page faults now, and not in the first timed step.
   void touch(const ZeroedMemory& memory) const;
 

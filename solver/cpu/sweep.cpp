@@ -1,25 +1,16 @@
 #include "solver/cpu/sweep.hpp"
 
 #include "solver/cpu/simd.hpp"
+#include "solver/cpu/vector.hpp"
 #include "solver/stepping/feature_in_memory.hpp"
 
 namespace fdtd {
 namespace {
 
-// Calls `visit(at)` for every `width`-th sample of each row.
-template <class Visit>
-FDTD_PORTABLE void for_each_pack(const Box box, int width, const Visit& visit) {
-  for (int z = box.lo.z; z < box.hi.z; ++z) {
-    for (int y = box.lo.y; y < box.hi.y; ++y) {
-      for (int x = box.lo.x; x < box.hi.x; x += width) visit(Index3{x, y, z});
-    }
-  }
-}
-
 template <Model M, Half H, class Real>
 void update_box(const Pass<Real>& shared_pass, const Box& box) {
   with_simd([&](auto bytes) {
-    using Vector = Simd<Real, decltype(bytes)::value>;
+    using Vector = VectorPack<Real, decltype(bytes)::value>;
     const Pass<Real> pass = shared_pass;  // a copy, which no store can alias
     const int width = box.shape().x;
     for (int z = box.lo.z; z < box.hi.z; ++z) {
@@ -44,7 +35,7 @@ void act_on_box(const Pass<Real>& pass, const Feature& feature, int level, const
     return;
   }
   with_simd([&](auto bytes) {
-    using Vector = Simd<Real, decltype(bytes)::value>;
+    using Vector = VectorPack<Real, decltype(bytes)::value>;
     const FeatureInMemory<Real> effect(pass, feature, level);
     const Box rows = aligned(box, Vector::width);
     if (feature.effect == Effect::relax) {

@@ -36,9 +36,8 @@ class BlockedSchedule final : public Schedule<Real> {
                                     static_cast<int>(gpu_in_use().shared_memory - static_shared_bytes)),
                "reserving shared memory");
 
-    const int blocks =
-        M == Model::wave1d ? ceil_div(tiles, string_tiles_per_block) : std::min(tiles, info.multiprocessors);
-    launch_.gridDim = blocks;
+    resident_blocks_ = std::min(tiles, info.multiprocessors);
+    interior_tiles_ = tiling.interior_tiles;
     launch_.blockDim = tiling.shape.threads * (M == Model::wave1d ? string_tiles_per_block : 1);
     launch_.dynamicSmemBytes = tiling.shared_bytes;
     launch_.stream = gpu.stream();
@@ -54,7 +53,7 @@ class BlockedSchedule final : public Schedule<Real> {
               .gain_planes = gpu.share(tiling.gain_planes.data(), std::ssize(tiling.gain_planes)),
               .stored = plan.layout.stored,
               .gain_arrays = gain_arrays(plan.gain_of),
-              .scratch = gpu.allocate<Real>(blocks * tiling.scratch),
+              .scratch = gpu.allocate<Real>(resident_blocks_ * tiling.scratch),
               .scratch_per_block = tiling.scratch,
               .tickets = gpu.allocate<unsigned>(1),
               .knob = std::getenv("GK") ? std::atoi(std::getenv("GK")) : depth_ / 3};
@@ -67,11 +66,21 @@ class BlockedSchedule final : public Schedule<Real> {
   int depth() const override { return depth_; }
   bool updates_in_place() const override { return false; }
 
-  void run(const Pass<Real>& pass) override {
-    check_cuda(cudaLaunchKernelEx(&launch_, kernel_, pass, queue_), "launching a kernel");
-  }
+  void run(const Pass<Real>& pass) override { launch(pass, 0, queue_.count); }
+  void run_interior(const Pass<Real>& pass) override { launch(pass, 0, interior_tiles_); }
+  void run_rim(const Pass<Real>& pass) override { launch(pass, interior_tiles_, queue_.count); }
 
  private:
+  void launch(const Pass<Real>& pass, int first_tile, int end_tile) {
+    if (first_tile == end_tile) return;
+    TileQueue<Real> queue = queue_;
+    queue.tiles += first_tile;
+    queue.count = end_tile - first_tile;
+    launch_.gridDim =
+        M == Model::wave1d ? ceil_div(queue.count, string_tiles_per_block) : std::min(queue.count, resident_blocks_);
+    check_cuda(cudaLaunchKernelEx(&launch_, kernel_, pass, queue), "launching a kernel");
+  }
+
   // Only code compiled for Hopper or later waits for the pass before by itself.
   static bool can_overlap(BlockedKernel<Real> kernel) {
     cudaFuncAttributes attributes{};
@@ -80,6 +89,8 @@ class BlockedSchedule final : public Schedule<Real> {
   }
 
   int depth_ = 1;
+  int resident_blocks_ = 1;
+  int interior_tiles_ = 0;
   BlockedKernel<Real> kernel_ = nullptr;
   cudaLaunchConfig_t launch_{};
   cudaLaunchAttribute overlap_{};

@@ -33,6 +33,7 @@ __global__ void visit_list(const Item* items, int count, const __grid_constant__
 class Gpu {
  public:
   static constexpr int lanes = 1;
+  static constexpr bool works_alone = true;
 
   /// `enter_gpu` must come first.
   explicit Gpu(GpuInfo info) : info_(std::move(info)) {}
@@ -99,6 +100,22 @@ class Gpu {
     return carrier_.capture(stream(), bytes, fill);
   }
 
+  /// Unless the network reads GPU memory `direct`ly, a message passes through pinned memory, on a second stream.
+  Mailbox make_mailbox(std::size_t bytes, bool direct) {
+    auto* memory = allocate<std::byte>(static_cast<std::int64_t>(bytes));
+    void* staged = direct ? memory : pinned_.emplace_back(make_pinned_memory(bytes)).get();
+    return {memory, {static_cast<std::byte*>(staged), bytes}};
+  }
+  void send(const Mailbox& mailbox) {
+    hand_over(stream(), mail_stream_.get());
+    carry(mailbox.for_network.data(), mailbox.on_machine, mailbox.for_network.size());
+  }
+  void wait_until_sent() { check_cuda(cudaStreamSynchronize(mail_stream_.get()), "sending a halo"); }
+  void receive(const Mailbox& mailbox) {
+    carry(mailbox.on_machine, mailbox.for_network.data(), mailbox.for_network.size());
+    hand_over(mail_stream_.get(), stream());
+  }
+
   void start_clock() { check_cuda(cudaEventRecord(started_.get(), stream()), "timing"); }
   double stop_clock() {
     float milliseconds = 0;
@@ -116,12 +133,24 @@ class Gpu {
     return static_cast<int>(std::min(ceil_div<std::int64_t>(count, block_size), most));
   }
 
+  void hand_over(cudaStream_t from, cudaStream_t to) {
+    check_cuda(cudaEventRecord(handed_over_.get(), from), "moving a halo");
+    check_cuda(cudaStreamWaitEvent(to, handed_over_.get()), "moving a halo");
+  }
+  void carry(void* to, const void* from, std::size_t bytes) {
+    if (to != from)
+      check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, mail_stream_.get()), "moving a halo");
+  }
+
   GpuInfo info_;
   Stream stream_ = make_stream();
+  Stream mail_stream_ = make_stream();
+  Event handed_over_ = make_event(cudaEventDisableTiming);
   Event started_ = make_event();
   Event stopped_ = make_event();
   FrameCarrier carrier_;
   std::vector<DeviceMemory> blocks_;
+  std::vector<PinnedMemory> pinned_;
   DeviceMemory scratch_;
   std::size_t scratch_bytes_ = 0;
 };

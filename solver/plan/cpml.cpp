@@ -77,8 +77,9 @@ std::vector<CpmlCoefficients> cpml_profile(const Problem& problem, const Mesher&
   const double reach = speed_of_light * problem.dt / face_index(problem, mesher, axis, slab.side);
   double extent = 0;
   for (int other = 0; other < grid.dimensions(); ++other) {
-    if (grid.walls[other][0].type != WallType::cpml && grid.walls[other][1].type != WallType::cpml) continue;
-    extent = std::max(extent, grid.cells[other] * grid.spacing[other]);
+    // A wave crosses an axis with one layer twice, and so a mirror wall gives what the doubled scene does.
+    const auto layers = std::ranges::count(grid.walls[other], WallType::cpml, &Wall::type);
+    if (layers > 0) extent = std::max(extent, (layers == 1 ? 2.0 : 1.0) * grid.cells[other] * grid.spacing[other]);
   }
   const double share_of_curl = (axis == first_curl_axis(slab.component) ? 1 : -1) *
                                grid.spacing[gain_axis(grid.model, slab.component)] / grid.spacing[axis];

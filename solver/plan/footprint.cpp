@@ -67,9 +67,10 @@ std::int64_t predict_drive_slots(const Problem& problem, const Box& active) {
 
 }  // namespace
 
-Footprint predict_footprint(const Problem& problem, Precision precision, const Box& owned) {
+Footprint predict_footprint(const Problem& problem, Precision precision, const Share& share) {
   const Grid& grid = problem.grid;
-  const Layout layout = make_layout(grid, owned);
+  const Layout layout = make_layout(grid, share);
+  const Box& owned = layout.owned;
   const std::int64_t bytes = bytes_of(precision);
 
   Footprint footprint{.state = layout.room(field_count(grid.model)) * bytes,

@@ -14,7 +14,7 @@ struct Footprint {
   std::int64_t buffers = 0;       // of sources and monitors, and scratch
 };
 
-Footprint predict_footprint(const Problem& problem, Precision precision, const Box& owned);
+Footprint predict_footprint(const Problem& problem, Precision precision, const Share& share);
 
 /// The steps in a batch: enough to hide the work between batches, and few enough for its buffers to stay small.
 int steps_per_batch(const Layout& layout, std::int64_t bytes_per_step);

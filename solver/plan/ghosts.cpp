@@ -1,32 +1,71 @@
 #include "solver/plan/ghosts.hpp"
 
 namespace fdtd {
+namespace {
+
+// Consecutive indices along one axis whose images are evenly spaced.
+struct ImageRun {
+  int first = 0;
+  int end = 0;
+  Image image;  // of the first
+  int step = 1;
+
+  bool is_ghost() const { return image.index != first; }
+};
+
+// The indices of `region` along an axis. A ghost whose image the array does not hold is lossless, and stays 0.
+std::vector<ImageRun> image_runs(const Grid& grid, const StoredArray& stored, const Box& region, int axis) {
+  const int inner_end = grid.distinct_samples(stored.component).hi[axis];
+  std::vector<ImageRun> runs;
+  const auto add_ghosts = [&](int first, int end) {
+    for (int i = first; i < end; ++i) {
+      const Image image = grid.image(stored.component, axis, i);
+      if (image.index < stored.box.lo[axis] || image.index >= stored.box.hi[axis]) continue;
+      if (!runs.empty() && runs.back().end == i && runs.back().is_ghost() && runs.back().image.sign == image.sign) {
+        ImageRun& run = runs.back();
+        if (i == run.first + 1) run.step = image.index - run.image.index;
+        if (image.index == run.image.index + run.step * (i - run.first)) {
+          ++run.end;
+          continue;
+        }
+      }
+      runs.push_back({i, i + 1, image});
+    }
+  };
+  add_ghosts(region.lo[axis], std::min(region.hi[axis], 0));
+  const int first = std::max(region.lo[axis], 0);
+  const int end = std::min(region.hi[axis], inner_end);
+  if (first < end) runs.push_back({first, end, {first, 1}});
+  if (!grid.walls[axis][1].conducts()) add_ghosts(std::max(region.lo[axis], inner_end), region.hi[axis]);
+  return runs;
+}
+
+GhostBlock block_of(const Array& array, const std::array<ImageRun, 3>& runs) {
+  const auto& [x, y, z] = runs;
+  const Box box{{x.first, y.first, z.first}, {x.end, y.end, z.end}};
+  Array images{.row = array.row * y.step, .plane = array.plane * z.step, .column = x.step};
+  images.origin = array.offset({x.image.index, y.image.index, z.image.index}) - images.offset(box.lo);
+  return {box, array, images, x.image.sign * y.image.sign * z.image.sign};
+}
+
+}  // namespace
 
 std::vector<GhostBlock> ghost_blocks(const Plan& plan, int depth) {
   const Grid& grid = plan.grid();
-  const int last_axis = grid.dimensions() - 1;
-  const bool is_split = plan.layout.owned != grid.nodes();
-  const int remote_axis = is_split && grid.is_periodic(last_axis) ? last_axis : -1;
-
+  // Kernels update whole rows, and what they update must stay finite.
+  const Box updated = intersection(plan.layout.local, aligned(plan.layout.reach(depth), row_alignment));
   std::vector<GhostBlock> blocks;
   for (const StoredArray& stored : plan.state) {
-    // Kernels update whole rows, and what they update must stay finite.
-    Box rest = intersection(aligned(plan.layout.reach(depth), row_alignment), stored.box);
-    const Box inside = grid.distinct_samples(stored.component);
-    for (int axis = 0; axis < grid.dimensions(); ++axis) {
-      if (grid.walls[axis][1].conducts()) rest.hi[axis] = std::min(rest.hi[axis], inside.hi[axis]);
-    }
-    for (int axis = grid.dimensions() - 1; axis >= 0; --axis) {
-      if (axis == remote_axis) continue;
-      Box below = rest;
-      Box above = rest;
-      below.hi[axis] = std::min(rest.hi[axis], 0);
-      above.lo[axis] = std::max(rest.lo[axis], inside.hi[axis]);
-      for (const Box& box : {below, above}) {
-        if (!box.empty()) blocks.push_back({box, stored.component, stored.box, stored.array, remote_axis});
+    const Box region = intersection(updated, stored.box);
+    if (region.empty()) continue;
+    const std::array runs{image_runs(grid, stored, region, 0), image_runs(grid, stored, region, 1),
+                          image_runs(grid, stored, region, 2)};
+    for (const ImageRun& z : runs[2]) {
+      for (const ImageRun& y : runs[1]) {
+        for (const ImageRun& x : runs[0]) {
+          if (x.is_ghost() || y.is_ghost() || z.is_ghost()) blocks.push_back(block_of(stored.array, {x, y, z}));
+        }
       }
-      rest.lo[axis] = std::max(rest.lo[axis], 0);
-      rest.hi[axis] = std::min(rest.hi[axis], inside.hi[axis]);
     }
   }
   return blocks;

@@ -6,16 +6,16 @@
 
 namespace fdtd {
 
-/// Ghosts of one state array that lie beyond a wall.
+/// Ghosts of one state array whose images lie at even strides.
 struct GhostBlock {
   Box box;
-  Component component = Component::ez;
-  Box held;  // all the samples of the array
-  Array array;
-  int remote_axis = -1;  // a periodic axis that other ranks share: their exchange does the wrapping
+  Array ghosts;
+  Array images;  // where the image of each ghost is
+  int sign = 1;
 };
 
-/// The ghosts that a pass of `depth` steps reads and that have their image in the plan. No image is itself a ghost.
+/// The ghosts beyond walls that a pass of `depth` steps reads. No image is itself a ghost.
+/// Those that another rank sends are left out.
 std::vector<GhostBlock> ghost_blocks(const Plan& plan, int depth);
 
 }  // namespace fdtd

@@ -28,16 +28,29 @@ std::int64_t staggered_size(std::int64_t size) {
 
 }  // namespace
 
-Layout make_layout(const Grid& grid, const Box& owned) {
-  Layout layout{.owned = owned, .active = owned, .max_depth = deepest_pass[grid.dimensions()]};
+Layout make_layout(const Grid& grid, const Share& share) {
+  const Box owned = slab_of(grid, share.rank, share.ranks);
+  Layout layout{.owned = owned,
+                .active = owned,
+                .local = owned,
+                .split_axis = split_axis(grid),
+                .max_depth = deepest_pass[grid.dimensions()]};
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
     const auto& [lower, upper] = grid.walls[axis];
-    const bool is_split = owned.shape()[axis] <= grid.cells[axis];
+    const bool is_split = share.ranks > 1 && axis == layout.split_axis;
     if (lower.conducts() && upper.conducts() && !is_split) continue;
-    const int depth = ghost_depth(grid, axis);
+    int depth = ghost_depth(grid, axis);
+    // The first slab is the thinnest, and ghosts come from the next slab alone.
+    if (is_split) depth = std::min(depth, slab_of(grid, 0, share.ranks).hi[axis] - 1);
     layout.max_depth = std::min(layout.max_depth, depth);
-    if (owned.lo[axis] > 0 || !lower.conducts()) layout.active.lo[axis] -= depth;
-    if (owned.hi[axis] <= grid.cells[axis] || !upper.conducts()) layout.active.hi[axis] += depth;
+
+    const bool has_rank_below = is_split && (share.rank > 0 || grid.is_periodic(axis));
+    const bool has_rank_above = is_split && (share.rank + 1 < share.ranks || grid.is_periodic(axis));
+    if (has_rank_below || !lower.conducts()) layout.active.lo[axis] -= depth;
+    if (has_rank_above || !upper.conducts()) layout.active.hi[axis] += depth;
+    layout.local.lo[axis] = has_rank_below ? owned.lo[axis] : layout.active.lo[axis];
+    // The upper copy of a periodic seam comes from the first rank.
+    layout.local.hi[axis] = has_rank_above ? std::min(owned.hi[axis], grid.cells[axis]) : layout.active.hi[axis];
   }
 
   // Rows need no margin: what is read past one end only reaches a spoilt ghost, or is multiplied by a gain of 0.

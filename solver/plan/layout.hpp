@@ -2,6 +2,7 @@
 
 #include "solver/model/grid.hpp"
 #include "solver/plan/array.hpp"
+#include "solver/plan/split.hpp"
 
 namespace fdtd {
 
@@ -13,10 +14,13 @@ namespace fdtd {
 struct Layout {
   Box owned;   // the nodes whose samples this plan answers for
   Box active;  // with the ghosts
+  Box local;   // `active` without the ghosts that other ranks send
   Box stored;  // with whole rows, and a margin of zeros along y and z
+  int split_axis = 0;
   int max_depth = 1;
   Array fields;  // one array for each `slot_of`
 
+  bool has_neighbour(int side) const { return side == 0 ? local.lo != active.lo : local.hi != active.hi; }
   /// The samples that must be right for the owned ones to be right `steps` steps later.
   Box reach(int steps) const {
     const Index3 margin{steps, steps, steps};
@@ -26,6 +30,6 @@ struct Layout {
   std::int64_t room(int count) const { return row_alignment + count * fields.next; }
 };
 
-Layout make_layout(const Grid& grid, const Box& owned);
+Layout make_layout(const Grid& grid, const Share& share);
 
 }  // namespace fdtd

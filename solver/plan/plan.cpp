@@ -105,10 +105,11 @@ void add_taps(Plan& plan) {
 
 }  // namespace
 
-std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision, const Box& owned) {
+std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision, const Share& share) {
   auto plan = std::make_shared<Plan>(Plan{.problem = &problem,
                                           .precision = precision,
-                                          .layout = make_layout(problem.grid, owned),
+                                          .share = share,
+                                          .layout = make_layout(problem.grid, share),
                                           .gain_of = describe_gains(problem)});
   add_fields(*plan);
   add_media(*plan);

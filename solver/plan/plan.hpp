@@ -39,6 +39,7 @@ inline int gain_arrays(const std::array<Gain, component_count>& gains) {
 struct Plan {
   const Problem* problem = nullptr;
   Precision precision = Precision::float32;
+  Share share;
   Layout layout;
 
   std::array<Gain, component_count> gain_of{};
@@ -66,8 +67,8 @@ struct Plan {
   }
 };
 
-/// Meshes the part of a problem that lies on the nodes `owned`. The problem must outlive the plan.
-std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision, const Box& owned);
+/// Meshes a rank's share of a problem. The problem must outlive the plan.
+std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision, const Share& share);
 
 /// Calls `visit(float{})` or `visit(double{})`.
 template <class Visit>

@@ -117,6 +117,11 @@ Tiling make_tiling(const Plan& plan, const GpuLimits& gpu) {
 
   // The cheap tiles fill the gaps at the end of a pass.
   std::ranges::stable_sort(drafts, std::greater{}, &TileDraft::cost);
+  const auto rim = std::ranges::stable_partition(drafts, [&](const TileDraft& draft) {
+    const Box read = intersection({draft.tile.origin, draft.tile.origin + shape.size}, plan.layout.active);
+    return intersection(read, plan.layout.local) == read;
+  });
+  tiling.interior_tiles = static_cast<int>(drafts.size() - rim.size());
   for (TileDraft& draft : drafts) {
     for (int& start : draft.tile.stage_start) start += static_cast<int>(tiling.features.size());
     tiling.tiles.push_back(draft.tile);

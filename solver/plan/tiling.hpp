@@ -44,6 +44,7 @@ struct TileFeature {
 struct Tiling {
   TileShape shape;
   std::vector<Tile> tiles;
+  int interior_tiles = 0;  // these read no ghosts from other ranks, and come before those that do
   std::vector<TileFeature> features;
   /// 3D: for each stored plane of a column of tiles, the first of the run of planes that have its gains.
   std::vector<int> gain_planes;

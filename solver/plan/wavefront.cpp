@@ -25,7 +25,8 @@ Index3 cache_sized_tile(int dimensions, int sample_bytes, int row_length) {
 }  // namespace
 
 Wavefront::Wavefront(const Layout& layout, Model model, Precision precision, int threads)
-    : dimensions_(dimensions(model)),
+    : layout_(layout),
+      dimensions_(dimensions(model)),
       depth_(std::min(knob("TT", wavefront_depths[dimensions_]), layout.max_depth)),
       region_(aligned(layout.reach(depth_), row_alignment)),
       shape_(cache_sized_tile(dimensions_, bytes_of(precision), region_.shape().x)),
@@ -53,6 +54,18 @@ Wavefront::Wavefront(const Layout& layout, Model model, Precision precision, int
   for (int axis = 0; axis < 3; ++axis) counts_[axis] = ceil_div(extent[axis], shape_[axis]);
   strips_ = dimensions_ > 1 ? counts_[dimensions_ - 2] : std::clamp(depth_ / 8, 1, threads_);
   threads_ = std::min(threads_, strips_);
+}
+
+Box Wavefront::extent_of(Part part, int level, Half half) const {
+  const int axis = layout_.split_axis;
+  const int unit = axis == 0 ? row_alignment : 1;
+  const int retreat = unit * (2 * level + (half == Half::first ? 1 : 2));
+  const int lower = layout_.has_neighbour(0) ? layout_.local.lo[axis] + retreat : region_.lo[axis];
+  const int upper = layout_.has_neighbour(1) ? round_down(layout_.local.hi[axis], unit) - retreat : region_.hi[axis];
+  Box box = region_;
+  if (part != Part::lower_rim) box.lo[axis] = part == Part::interior ? lower : upper;
+  if (part != Part::upper_rim) box.hi[axis] = part == Part::interior ? upper : lower;
+  return box;
 }
 
 int Wavefront::tiles_per_strip() const {

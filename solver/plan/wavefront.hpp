@@ -20,6 +20,10 @@ class Wavefront {
   int strips() const { return strips_; }
   int tiles_per_strip() const;
 
+  /// The interior needs no ghosts from other ranks: it draws back from them with each half of a step, and the two rims
+  /// fill in what it leaves.
+  enum class Part : std::uint8_t { whole, interior, lower_rim, upper_rim };
+
   struct Tile {
     Box box;  // at the first step of the pass
     int first_level = 0;
@@ -28,10 +32,18 @@ class Wavefront {
   Tile tile(int strip, int index) const;
 
   /// What a tile updates in one half of the `level`-th step of a pass.
-  Box at_level(const Tile& tile, int level, Half half) const {
+  Box at_level(const Tile& tile, int level, Half half, Part part) const {
     const int lag = half == Half::second ? lag_ : 0;
     const Index3 slide{skew_.x * level + lag, skew_.y * level, skew_.z * level};
-    return intersection(region_, {tile.box.lo - slide, tile.box.hi - slide});
+    const Box box{tile.box.lo - slide, tile.box.hi - slide};
+    return intersection(box, part == Part::whole ? region_ : extent_of(part, level, half));
+  }
+
+  /// Whether the grid is thick enough to have an interior.
+  bool has_interior() const { return !extent_of(Part::interior, depth_, Half::second).empty(); }
+  /// All that a part covers in a pass.
+  Box outline(Part part) const {
+    return part == Part::lower_rim || part == Part::upper_rim ? extent_of(part, depth_, Half::second) : region_;
   }
 
   /// All that a box of tiles slides over in a pass.
@@ -40,6 +52,9 @@ class Wavefront {
   }
 
  private:
+  Box extent_of(Part part, int level, Half half) const;
+
+  Layout layout_;
   int dimensions_;
   int depth_;
   int threads_ = 1;

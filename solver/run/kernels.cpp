@@ -71,7 +71,7 @@ std::string memory_shortage(const Problem& problem, Precision precision, const K
 }  // namespace
 
 std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision) {
-  return make_plan(problem, precision, problem.grid.nodes());
+  return make_plan(problem, precision, Share{});
 }
 
 std::vector<Kernel> available_kernels(Model model) {
@@ -82,8 +82,8 @@ std::vector<Kernel> available_kernels(Model model) {
   return kernels;
 }
 
-MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel) {
-  const Footprint footprint = predict_footprint(problem, precision, problem.grid.nodes());
+MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel, const Share& share) {
+  const Footprint footprint = predict_footprint(problem, precision, share);
   const std::int64_t all = kernel.state_copies * footprint.state + footprint.coefficients + footprint.buffers;
   if (kernel.backend == "cpu") return {.host = all};
   return {.host = footprint.coefficients, .device = all};

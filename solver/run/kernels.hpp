@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "solver/model/job.hpp"
+#include "solver/plan/split.hpp"
 #include "solver/plan/stepper.hpp"
 
 namespace fdtd {
@@ -36,7 +37,7 @@ struct Kernel {
 std::vector<Kernel> available_kernels(Model model);
 
 /// Predicts without meshing.
-MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel);
+MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel, const Share& share = {});
 
 struct KernelChoice {
   Kernel kernel;

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "solver/plan/ghosts.hpp"
-#include "solver/plan/images.hpp"
 #include "solver/plan/stepper.hpp"
 
 // Operations that move samples of the state, or only look at them.
@@ -21,62 +21,62 @@ struct CopySamples {
 
 template <class Real>
 struct RefreshGhosts {
-  Grid grid;
   Real* state;
 
   FDTD_PORTABLE void operator()(const GhostBlock& block, Index3 at) const {
-    SampleImage image = image_of(grid, block.component, at);
-    if (block.remote_axis >= 0) image.at[block.remote_axis] = at[block.remote_axis];
-    const Real value = block.held.contains(image.at) ? state[block.array.offset(image.at)] : 0;
-    state[block.array.offset(at)] = image.sign > 0 ? value : -value;
+    const Real value = state[block.images.offset(at)];
+    state[block.ghosts.offset(at)] = block.sign > 0 ? value : -value;
   }
 };
 
 /// Fills the dense array of a snapshot, over a box that counts its samples from 0.
 template <class Real>
-struct TakeFrame {
-  Grid grid;
-  FrameRequest request;
-  const Real* state;
-  Array field;
-  Array frame;
-  Real* values;
+class TakeFrame {
+ public:
+  TakeFrame(const Grid& grid, const FrameRequest& request, const Real* field, const Array& fields, Real* values)
+      : first_(request.box.lo),
+        stride_(request.stride),
+        field_(field),
+        fields_(fields),
+        frame_(dense_array({{}, request.shape()})),
+        values_(values) {
+    for (int axis = 0; axis < 3; ++axis) {
+      below_[axis] = request.on_nodes && grid.shift(request.component, axis) > 0 ? 1 : 0;
+      // A conductor mirrors a staggered sample as it is. Beyond any other wall lie ghosts.
+      readable_.lo[axis] = grid.walls[axis][0].conducts() ? 0 : -1;
+      readable_.hi[axis] = grid.cells[axis] + (grid.walls[axis][1].conducts() ? 1 - below_[axis] : 1);
+      if (below_[axis] == 1) share_ /= 2;
+    }
+  }
 
   FDTD_PORTABLE void operator()(Index3 pixel) const {
-    const Component c = request.component;
-    const Index3 stride = request.stride;
-    const Index3 at = request.box.lo + Index3{pixel.x * stride.x, pixel.y * stride.y, pixel.z * stride.z};
-    // Adding 0 drops the sign of a zero, the one thing in which kernels may differ.
-    values[frame.offset(pixel)] = (request.on_nodes ? node_value(c, at) : state[field.offset(at)]) + Real{0};
+    const Index3 at = first_ + Index3{pixel.x * stride_.x, pixel.y * stride_.y, pixel.z * stride_.z};
+    // Starting from 0 drops the sign of a zero, the one thing in which kernels may differ.
+    Real sum = 0;
+    for (int z = at.z - below_.z; z <= at.z; ++z) {
+      for (int y = at.y - below_.y; y <= at.y; ++y) {
+        const Real* row = field_ + fields_.offset({0, readable(y, 1), readable(z, 2)});
+        if (below_.x == 1) sum += share_ * row[readable(at.x - 1, 0)];
+        sum += share_ * row[readable(at.x, 0)];
+      }
+    }
+    values_[frame_.offset(pixel)] = sum;
   }
 
  private:
-  FDTD_PORTABLE Real node_value(Component c, Index3 node) const {
-    Index3 first = node;
-    Real share = 1;
-    for (int axis = 0; axis < grid.dimensions(); ++axis) {
-      if (!is_staggered(c, axis)) continue;
-      --first[axis];
-      share /= 2;
-    }
-    Real sum = 0;
-    for (int z = first.z; z <= node.z; ++z) {
-      for (int y = first.y; y <= node.y; ++y) {
-        for (int x = first.x; x <= node.x; ++x) sum += share * sample(c, {x, y, z});
-      }
-    }
-    return sum;
+  FDTD_PORTABLE int readable(int i, int axis) const {
+    return std::clamp(i, readable_.lo[axis], readable_.hi[axis] - 1);
   }
 
-  // Beyond any other wall lie ghosts. A conductor mirrors a staggered sample as it is.
-  FDTD_PORTABLE Real sample(Component c, Index3 at) const {
-    for (int axis = 0; axis < grid.dimensions(); ++axis) {
-      if (!is_staggered(c, axis)) continue;
-      if (at[axis] < 0 && grid.walls[axis][0].conducts()) ++at[axis];
-      if (at[axis] == grid.cells[axis] && grid.walls[axis][1].conducts()) --at[axis];
-    }
-    return state[field.offset(at)];
-  }
+  Index3 first_;
+  Index3 stride_;
+  Index3 below_;  // 1 along the axes where a node takes the mean of two samples
+  Box readable_;
+  Real share_ = 1;
+  const Real* field_;
+  Array fields_;
+  Array frame_;
+  Real* values_;
 };
 
 /// Lowers `first` to the place within `box` of the first sample that is not finite.

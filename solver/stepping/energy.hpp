@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 #include <vector>
 
 #include "solver/physics/pack.hpp"
@@ -12,9 +13,13 @@
 //   Maxwell   1/2 sum (eps E^2 + mu H(k - 1/2) H(k + 1/2) + what the poles hold) dV
 //   a string  1/2 sum (v^2 / S + du(k) du(k - 1)) / dx
 // Each row is cut into segments and each segment summed in 16 interleaved lanes, on every machine and for any split.
-namespace fdtd {
+#ifdef __CUDACC__
+#define FDTD_SIMD
+#else
+#define FDTD_SIMD _Pragma("omp simd")
+#endif
 
-inline constexpr int energy_segment = 1024;
+namespace fdtd {
 
 /// Writes `Lanes` lanes of one segment for each index {segment and lane group, y, z} of `tasks`.
 template <Model M, class Real, int Lanes>
@@ -25,6 +30,7 @@ struct SumEnergy {
   Grid grid;
   Pass<Real> pass;
   double scale;
+  int segment;
   Box owned;
   Box tasks;
   const Feature* zones;
@@ -32,12 +38,14 @@ struct SumEnergy {
   double* sums;
 
   FDTD_PORTABLE void operator()(Index3 task) const {
-    const int segment_start = task.x / groups * energy_segment;
-    const int end = std::min(segment_start + energy_segment, owned.hi.x);
+    const int segment_start = task.x / groups * segment;
+    const int end = std::min(segment_start + segment, owned.hi.x);
+    const int start = segment_start + task.x % groups * Lanes;
     double lanes[Lanes] = {};
-    for (int x = segment_start + task.x % groups * Lanes; x < end; x += row_alignment) {
-      for_each_component<M>([&](auto c) { add_field<decltype(c)::value>({x, task.y, task.z}, lanes); });
-      for (int zone = 0; zone < zone_count; ++zone) {
+    for_each_component<M>([&](auto c) { add_field<decltype(c)::value>({start, task.y, task.z}, end, lanes); });
+    for (int zone = 0; zone < zone_count; ++zone) {
+      const Box row = intersection(zones[zone].box, {{start, task.y, task.z}, {end, task.y + 1, task.z + 1}});
+      for (int x = start; !row.empty() && x < row.hi.x; x += row_alignment) {
         for (int i = 0; i < Lanes; ++i) lanes[i] += zone_energy(zones[zone], {x + i, task.y, task.z});
       }
     }
@@ -59,24 +67,38 @@ struct SumEnergy {
   }
 
   template <Component C>
-  FDTD_PORTABLE void add_field(Index3 at, double (&lanes)[Lanes]) const {
-    const double weight = row_weight(C, at);
-    for (int i = 0; i < Lanes; ++i) {
-      const MemorySite<M, Pack<Real, 1>> site{pass, pass.fields.offset(at) + i};
-      const double field = site.field(C).lanes[0];
-      double density = 0;
-      if constexpr (C == Component::u) {
-        const double stretch = site.neighbour(C, 0, +1).lanes[0] - field;
-        const double v = site.field(Component::v).lanes[0];
-        density = stretch * (stretch - (site.neighbour(Component::v, 0, +1).lanes[0] - v));
-      } else {
-        double partner = field;
-        if constexpr (is_magnetic(C)) partner = next_value<M, C>(site).lanes[0];
-        const double gain = std::abs(site.gain(C).lanes[0]);
-        density = field * partner / (gain > 0 ? gain : 1);
+  FDTD_PORTABLE void add_field(Index3 first, int end, double (&lanes)[Lanes]) const {
+    const double weight = row_weight(C, first);
+    Real uniform_gains[Lanes];
+    for (Real& gain : uniform_gains) gain = pass.uniform_gains[index_of(C)];
+    for (Index3 at = first; weight > 0 && at.x < end; at.x += row_alignment) {
+      const std::int64_t offset = pass.fields.offset(at);
+      const Real* gains = pass.gains[index_of(C)] == nullptr ? uniform_gains : pass.gains[index_of(C)] + offset;
+      double densities[Lanes];
+      FDTD_SIMD
+      for (int i = 0; i < Lanes; ++i) densities[i] = density<C>(offset + i, gains[i]);
+      for (int i = 0; (at.x == 0 || at.x + Lanes > grid.cells.x) && i < Lanes; ++i) {
+        const double inside = share(C == Component::u || is_staggered(C, 0), 0, at.x + i);
+        densities[i] = inside > 0 ? inside * densities[i] : 0;
       }
-      const double inside = share(C == Component::u || is_staggered(C, 0), 0, at.x + i);
-      lanes[i] += inside > 0 ? weight * inside * density : 0;
+      FDTD_SIMD
+      for (int i = 0; i < Lanes; ++i) lanes[i] += weight * densities[i];
+    }
+  }
+
+  template <Component C>
+  FDTD_PORTABLE double density(std::int64_t offset, Real gain) const {
+    const MemorySite<M, Pack<Real, 1>> site{pass, offset};
+    const Real field = site.field(C).lanes[0];
+    if constexpr (C == Component::u) {
+      const double stretch = static_cast<double>(site.neighbour(C, 0, +1).lanes[0]) - field;
+      const double v = site.field(Component::v).lanes[0];
+      return stretch * (stretch - (site.neighbour(Component::v, 0, +1).lanes[0] - v));
+    } else {
+      double partner = field;
+      if constexpr (is_magnetic(C)) partner = std::fma(gain, curl<M, C>(site).lanes[0], field);
+      // In metal both the field and the gain are 0.
+      return field * partner / (std::abs(static_cast<double>(gain)) + std::numeric_limits<double>::min());
     }
   }
 
@@ -112,37 +134,48 @@ struct SumEnergy {
   }
 };
 
-/// terms[i] = the sum of the i-th `length` values, in order.
-struct SumRuns {
+/// terms[i] = the sum, in order, of the i-th of `count` slices through values[outer][count][inner].
+struct SumSlices {
   const double* values;
-  std::int64_t length;
+  std::int64_t outer;
+  std::int64_t count;
+  std::int64_t inner;
   double* terms;
 
   FDTD_PORTABLE void operator()(Index3 at) const {
     double sum = 0;
-    for (std::int64_t k = 0; k < length; ++k) sum += values[at.x * length + k];
+    for (std::int64_t j = 0; j < outer; ++j) {
+      for (std::int64_t k = 0; k < inner; ++k) sum += values[(j * count + at.x) * inner + k];
+    }
     terms[at.x] = sum;
   }
 };
 
-/// One term for each owned index of the model's last axis; on a string, for each segment.
+/// One term for each owned index along the split axis; if that is x, for each segment.
 template <Model M, class Machine, class Real>
 std::vector<double> sum_energy(Machine& machine, const Plan& plan, const Pass<Real>& pass, const List<Feature>& zones) {
   using Operation = SumEnergy<M, Real, Machine::lanes>;
   const Grid& grid = plan.grid();
   const Box& owned = plan.layout.owned;
+  const int segment = segment_length(grid);
   Box tasks = owned;
-  tasks.lo.x = owned.lo.x / energy_segment * Operation::groups;
-  tasks.hi.x = ceil_div(owned.hi.x, energy_segment) * Operation::groups;
-  const std::int64_t partial_sums = tasks.size() * Machine::lanes;
-  const int count = M == Model::wave1d ? tasks.shape().x / Operation::groups : tasks.shape()[dimensions(M) - 1];
+  tasks.lo.x = owned.lo.x / segment * Operation::groups;
+  tasks.hi.x = ceil_div(owned.hi.x, segment) * Operation::groups;
   const double volume = grid.spacing[0] * grid.spacing[1] * grid.spacing[2];
   const double scale = M == Model::wave1d ? 0.5 : 0.5 * plan.problem->dt * volume;
 
+  Index3 segments = tasks.shape();
+  segments.x /= Operation::groups;
+  const std::int64_t partial_sums = segments.product() * row_alignment;
+  const int count = segments[plan.layout.split_axis];
+  std::int64_t inner = row_alignment;
+  for (int axis = 0; axis < plan.layout.split_axis; ++axis) inner *= segments[axis];
+
   auto* sums = machine.template scratch<double>(partial_sums + count);
-  machine.for_each(tasks, Operation{grid, pass, scale, owned, tasks, zones.shared(), zones.size(), sums},
-                   std::min(owned.shape().x, energy_segment));
-  machine.for_each(Box{{}, {count, 1, 1}}, SumRuns{sums, partial_sums / count, sums + partial_sums});
+  machine.for_each(tasks, Operation{grid, pass, scale, segment, owned, tasks, zones.shared(), zones.size(), sums},
+                   std::min(owned.shape().x, segment));
+  machine.for_each(Box{{}, {count, 1, 1}},
+                   SumSlices{sums, partial_sums / count / inner, count, inner, sums + partial_sums});
   std::vector<double> terms(count);
   machine.download(sums + partial_sums, std::span(terms));
   return terms;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 // All that a stepper does besides the update is written once, as *operations*: small structs that are called for
@@ -14,11 +16,19 @@
 //   for_each(box, operation)     operation(at); `work` hints at the cost of one call
 //   for_each(list, operation)    operation(item, at) over the box of each item, in any order
 //   capture(bytes, fill)         a PendingFrame of what fill(memory) writes
+//   make_mailbox(bytes, direct)  memory for halos, with send(mailbox), wait_until_sent() and receive(mailbox)
+//   works_alone                  whether calls return before their work is done
 //   start_clock(), stop_clock()
 //   lanes                        how many neighbours along x one call should handle, where it has the choice
 //
 // An operation that calls fma declares `fuses`, so that the CPU compiles it with that instruction.
 namespace fdtd {
+
+/// A message in the machine's memory, and where the network reads or writes it.
+struct Mailbox {
+  std::byte* on_machine = nullptr;
+  std::span<std::byte> for_network;
+};
 
 /// Items that each have a `box`, in the machine's memory.
 template <class Item>

@@ -15,13 +15,15 @@ namespace fdtd {
 template <class Real>
 struct RecordState {
   Pass<Real> pass;
+  Real* records;
 
   FDTD_PORTABLE void operator()(const Feature& tap, Index3 at) const {
-    pass.records[tap.table.offset(at)] = pass.field(tap.component)[pass.fields.offset(at)];
+    records[tap.table.offset(at)] = pass.field(tap.component)[pass.fields.offset(at)];
   }
 };
 
 /// Every kernel is this stepper, on one machine, with a schedule of its own.
+/// Where ranks share a grid, all make the same calls, each with the part of a box that it owns, be it empty.
 template <class Machine, class Real>
 class MachineStepper final : public Stepper {
  public:
@@ -30,19 +32,19 @@ class MachineStepper final : public Stepper {
       : plan_(std::move(plan)),
         machine_(std::move(machine)),
         schedule_(std::move(schedule)),
-        state_(*machine_, *plan_, *schedule_),
+        depth_(plan_->share.ranks > 1 ? plan_->share.neighbours->agree_on_least(schedule_->depth())
+                                      : schedule_->depth()),
+        state_(*machine_, *plan_, *schedule_, depth_),
         driver_(*machine_, *plan_),
         recorder_(*machine_, *plan_) {}
 
   void start() override {
     if (!plan_->problem->initial.empty()) {
       state_.load_initial_fields();
-      exchange_ghosts();
       state_.start_from_rest();
-      exchange_ghosts();
     }
     std::vector<Feature> taps = plan_->recording.features();
-    machine_->for_each(List(*machine_, std::move(taps)), RecordState<Real>{next_pass()});
+    machine_->for_each(List(*machine_, std::move(taps)), RecordState<Real>{state_.pass(), recorder_.records()});
     recorder_.digest({-1, 1});
   }
 
@@ -60,10 +62,11 @@ class MachineStepper final : public Stepper {
       if (next.steps > 0) driver_.tabulate(next.start, next.steps);
       recorder_.digest(std::exchange(batch, next));
     }
+    state_.pass();  // so that the last wait for ghosts counts as stepping
     return machine_->stop_clock();
   }
 
-  int depth() const override { return schedule_->depth(); }
+  int depth() const override { return depth_; }
 
   std::vector<double> take_traces() override { return recorder_.take_traces(); }
   std::vector<Complex> read_spectrum(int tap) override { return recorder_.read_spectrum(tap); }
@@ -92,8 +95,11 @@ class MachineStepper final : public Stepper {
   std::unique_ptr<PendingFrame> capture(const FrameRequest& request) override {
     const Box pixels{{}, request.shape()};
     return machine_->capture(pixels.size() * std::int64_t{sizeof(Real)}, [&](void* memory) {
-      machine_->for_each(pixels, TakeFrame<Real>{plan_->grid(), request, state_.pass().state, field(request.component),
-                                                 dense_array(pixels), static_cast<Real*>(memory)});
+      const Pass<Real>& pass = state_.pass();
+      machine_->for_each(pixels,
+                         TakeFrame<Real>(plan_->grid(), request, pass.field(request.component), pass.fields,
+                                         static_cast<Real*>(memory)),
+                         4);
     });
   }
 
@@ -118,30 +124,22 @@ class MachineStepper final : public Stepper {
  private:
   Array field(Component c) const { return plan_->layout.fields.nth(slot_of(plan_->model(), c)); }
 
-  Pass<Real> next_pass() {
-    Pass<Real> pass = state_.pass();
-    pass.drives = driver_.values();
-    pass.records = recorder_.records();
-    return pass;
-  }
-
   void run_passes(Batch batch) {
-    for (int done = 0; done < batch.steps; done += depth()) {
-      Pass<Real> pass = next_pass();
-      pass.batch_start = batch.start;
-      pass.done = done;
-      pass.steps = std::min(depth(), batch.steps - done);
-      schedule_->run(pass);
-      state_.finish_pass();
-      exchange_ghosts();
+    for (int done = 0; done < batch.steps; done += depth_) {
+      state_.advance(*schedule_, [&](Pass<Real>& pass) {
+        pass.drives = driver_.values();
+        pass.records = recorder_.records();
+        pass.batch_start = batch.start;
+        pass.done = done;
+        pass.steps = std::min(depth_, batch.steps - done);
+      });
     }
   }
-
-  void exchange_ghosts() {}
 
   std::shared_ptr<const Plan> plan_;
   std::unique_ptr<Machine> machine_;
   std::unique_ptr<Schedule<Real>> schedule_;
+  int depth_;
   State<Machine, Real> state_;
   Driver<Machine, Real> driver_;
   Recorder<Machine, Real> recorder_;

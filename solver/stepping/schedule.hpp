@@ -15,6 +15,10 @@ class Schedule {
   virtual bool updates_in_place() const = 0;
   /// Leaves the owned samples right. The ghosts are right on entry, `depth` deep.
   virtual void run(const Pass<Real>& pass) = 0;
+
+  /// The same in two parts: first what needs no ghosts from other ranks, while those are on their way, then the rest.
+  virtual void run_interior(const Pass<Real>& /*pass*/) {}
+  virtual void run_rim(const Pass<Real>& pass) { run(pass); }
 };
 
 }  // namespace fdtd

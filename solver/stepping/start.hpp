@@ -9,18 +9,30 @@ namespace fdtd {
 
 /// Zeroes one component in metal and on conducting walls.
 template <class Real>
-struct PinSamples {
-  Grid grid;
-  Pass<Real> pass;
-  Component component;
-
-  FDTD_PORTABLE void operator()(Index3 at) const {
-    const std::int64_t offset = pass.fields.offset(at);
-    const Real* gains = pass.gains[index_of(component == Component::u ? Component::v : component)];
-    if (grid.is_pinned(component, at) || (gains != nullptr && gains[offset] == 0)) {
-      pass.field(component)[offset] = 0;
+class PinSamples {
+ public:
+  PinSamples(const Grid& grid, const Pass<Real>& pass, Component c)
+      : free_(grid.samples(c)),
+        fields_(pass.fields),
+        field_(pass.field(c)),
+        gains_(pass.gains[index_of(c == Component::u ? Component::v : c)]) {
+    for (int axis = 0; axis < grid.dimensions(); ++axis) {
+      if (is_staggered(c, axis)) continue;
+      if (grid.walls[axis][0].conducts()) ++free_.lo[axis];
+      if (grid.walls[axis][1].conducts()) --free_.hi[axis];
     }
   }
+
+  FDTD_PORTABLE void operator()(Index3 at) const {
+    const std::int64_t offset = fields_.offset(at);
+    if (!free_.contains(at) || (gains_ != nullptr && gains_[offset] == 0)) field_[offset] = 0;
+  }
+
+ private:
+  Box free_;
+  Array fields_;
+  Real* field_;
+  const Real* gains_;
 };
 
 /// Takes H, or v, half a step back from rest:  F(-dt / 2) = F(0) - gain curl / 2.

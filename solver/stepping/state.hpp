@@ -1,13 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "solver/plan/initial.hpp"
 #include "solver/stepping/copies.hpp"
-#include "solver/stepping/machine.hpp"
+#include "solver/stepping/exchange.hpp"
 #include "solver/stepping/schedule.hpp"
 #include "solver/stepping/start.hpp"
 
@@ -17,8 +18,9 @@ namespace fdtd {
 template <class Machine, class Real>
 class State {
  public:
-  State(Machine& machine, const Plan& plan, const Schedule<Real>& schedule)
+  State(Machine& machine, const Plan& plan, const Schedule<Real>& schedule, int depth)
       : machine_(machine), plan_(plan), ghosts_(machine, ghost_blocks(plan, schedule.depth())) {
+    if (plan.share.ranks > 1) exchange_.emplace(machine, plan, depth);
     pass_.model = plan.model();
     pass_.fields = plan.layout.fields;
     pass_.state = machine.template allocate<Real>(plan.state_size);
@@ -37,16 +39,24 @@ class State {
     zones_ = List(machine, std::move(zones));
   }
 
-  /// A pass that starts from the state as it is, with fresh ghosts.
+  /// The state as it is, with fresh ghosts.
   const Pass<Real>& pass() {
-    if (std::exchange(ghosts_are_stale_, false)) {
-      machine_.for_each(ghosts_, RefreshGhosts<Real>{plan_.grid(), pass_.state}, 8);
-    }
+    if (start_refresh()) exchange_->finish(pass_.state);
     return pass_;
   }
 
-  /// Takes over what a pass wrote.
-  void finish_pass() {
+  /// Runs one pass. `prepare(pass)` adds what is not the state's to say.
+  template <class Prepare>
+  void advance(Schedule<Real>& schedule, const Prepare& prepare) {
+    Pass<Real> pass = pass_;
+    prepare(pass);
+    if (start_refresh()) {
+      schedule.run_interior(pass);
+      exchange_->finish(pass_.state);
+      schedule.run_rim(pass);
+    } else {
+      schedule.run(pass);
+    }
     std::swap(pass_.state, pass_.next_state);
     ghosts_are_stale_ = true;
   }
@@ -69,6 +79,7 @@ class State {
   /// Sets the owned samples to the initial fields at t = 0.
   void load_initial_fields() {
     const Problem& problem = *plan_.problem;
+    ghosts_are_stale_ = true;
     std::vector<Real> values;
     for (const StoredArray& stored : std::span(plan_.state).first(field_count(plan_.model()))) {
       const Component c = stored.component;
@@ -78,7 +89,7 @@ class State {
         initial_values(problem, c, slice, values);
         write(stored, slice, values);
       }
-      machine_.for_each(samples, PinSamples<Real>{problem.grid, pass_, c});
+      machine_.for_each(samples, PinSamples<Real>(problem.grid, pass_, c));
     }
   }
 
@@ -92,6 +103,14 @@ class State {
   }
 
  private:
+  // Returns whether ghosts from other ranks are now on their way.
+  bool start_refresh() {
+    if (!std::exchange(ghosts_are_stale_, false)) return false;
+    machine_.for_each(ghosts_, RefreshGhosts<Real>{pass_.state});
+    if (exchange_) exchange_->start(pass_.state);
+    return exchange_.has_value();
+  }
+
   const Real* share(const ZeroedMemory& memory) {
     return machine_.share(memory.as<const Real>(), static_cast<std::int64_t>(memory.size() / sizeof(Real)));
   }
@@ -100,6 +119,7 @@ class State {
   const Plan& plan_;
   List<GhostBlock> ghosts_;
   List<Feature> zones_;
+  std::optional<Exchange<Machine, Real>> exchange_;
   Pass<Real> pass_;
   bool ghosts_are_stale_ = false;
 };

@@ -36,7 +36,7 @@ double Outcome::peak() const {
   return largest;
 }
 
-Outcome outcome_of(Stepper& stepper, const Plan& plan) {
+Outcome outcome_of(Stepper& stepper, const Plan& plan, bool with_frames) {
   Outcome outcome;
   int index = 0;
   for (const StateArray& array : stepper.arrays()) {
@@ -51,6 +51,7 @@ Outcome outcome_of(Stepper& stepper, const Plan& plan) {
     outcome.parts.push_back(list_part("spectrum " + std::to_string(tap), std::move(parts)));
   }
   outcome.parts.push_back(list_part("energy", stepper.energy_terms()));
+  if (!with_frames) return outcome;
   for (const Component c : components(plan.model())) {
     const FrameRequest request{c, plan.grid().nodes(), {2, 3, 1}, true};
     outcome.parts.push_back({"frame of " + std::string(name_of(c)), Box{{}, request.shape()},

@@ -21,7 +21,7 @@ struct Outcome {
   double peak() const;
 };
 
-Outcome outcome_of(Stepper& stepper, const Plan& plan);
+Outcome outcome_of(Stepper& stepper, const Plan& plan, bool with_frames = true);
 
 /// Names the first value that differs; empty if none does.
 std::string first_difference(const Outcome& actual, const Outcome& expected);

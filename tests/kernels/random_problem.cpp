@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <random>
 
 #include "solver/model/stability.hpp"
@@ -193,6 +194,11 @@ Index3 random_cells(Model model, int most, unsigned seed) {
     cells[axis] = kind == 0 ? 1 + any % 4 : kind < 3 ? std::max(any / 16 * 16 + any % 3 - 1, 5) : 1 + any;
   }
   return cells;
+}
+
+unsigned scene_count(unsigned by_default) {
+  const char* setting = std::getenv("FDTD_TEST_SCENES");
+  return setting == nullptr ? by_default : std::stoul(setting);
 }
 
 }  // namespace fdtd

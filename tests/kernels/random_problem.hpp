@@ -11,4 +11,7 @@ Problem random_problem(Model model, Index3 cells, unsigned seed);
 /// Awkward counts of cells, from 1 up to `most` along each axis of the model.
 Index3 random_cells(Model model, int most, unsigned seed);
 
+/// How many scenes a test draws for each model. The environment variable FDTD_TEST_SCENES overrides it.
+unsigned scene_count(unsigned by_default);
+
 }  // namespace fdtd

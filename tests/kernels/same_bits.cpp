@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <functional>
 
 #include <catch2/catch.hpp>
@@ -42,12 +41,6 @@ std::vector<Contender> gpu_contenders(Model model) {
                           [limits](const auto& plan) { return make_cuda_blocked_within(plan, limits); }});
   }
   return contenders;
-}
-
-// FDTD_TEST_SCENES sets how many scenes each model draws.
-unsigned scene_count(unsigned by_default) {
-  const char* setting = std::getenv("FDTD_TEST_SCENES");
-  return setting == nullptr ? by_default : std::stoul(setting);
 }
 
 // Each contender runs a scene whole, and again from the reference's state part of the way through.
