@@ -128,7 +128,7 @@ __global__ __launch_bounds__(string_tiles_per_block* warp_size,
                              4) void advance_strings(const __grid_constant__ Pass<Real> pass,
                                                      const __grid_constant__ TileQueue<Real> queue) {
   follow_last_pass();
-  const auto index = static_cast<int>(blockIdx.x * string_tiles_per_block + threadIdx.x / warp_size);
+  const auto index = static_cast<int>(blockIdx.x) * string_tiles_per_block + warp_index();
   if (index >= queue.count) return;
   const Tile& tile = queue.tiles[index];
   if (tile.has_features()) {

@@ -6,7 +6,7 @@
 // cuda/blocked in 2D: a block holds a whole tile in registers for all the steps of a pass. Neighbours along x come by
 // shuffle; along y they are in the thread's own registers, or come from the next warp through shared memory.
 //
-// Shared memory holds the rows that warps show each other, then the gains, then the stashes of the tile's features.
+// Shared memory holds the rows of E that warps show each other, some zeros, the rows of H, the gains, and the stashes.
 namespace fdtd {
 
 /// A *plain* tile has uniform gains and no features, and needs nothing but its registers.
@@ -19,12 +19,9 @@ class SheetTile {
   __device__ SheetTile(const Pass<Real>& pass, const TileQueue<Real>& queue, const Tile& tile, Value* shared)
       : pass_(pass), queue_(queue), tile_(tile), shared_(shared) {
     const auto lane = static_cast<int>(threadIdx.x % warp_size);
-    first_ = tile.origin + Index3{lane * Value::width, Access::warp() * Rows, 0};
-    column_.gains = shared + 2 * edge_packs() + Access::warp() * queue.gain_arrays * Rows * warp_size + lane;
+    first_ = tile.origin + Index3{lane * Value::width, warp_index() * Rows, 0};
+    column_.gains = shared + 2 * blockDim.x + zero_packs + warp_index() * queue.gain_arrays * Rows * warp_size + lane;
   }
-
-  /// The rows of E, or those of H, that the warps show each other, and one row of zeros.
-  __device__ static int edge_packs() { return static_cast<int>(blockDim.x) + warp_size; }
 
   /// Returns the block's next tile.
   __device__ __forceinline__ int run() {
@@ -121,7 +118,7 @@ class SheetTile {
       __syncthreads();
       column_.beyond = shared_[threadIdx.x + warp_size];
     } else {
-      Value* edges = shared_ + edge_packs();
+      Value* edges = shared_ + blockDim.x + zero_packs - warp_size;
       edges[threadIdx.x + warp_size] =
           column_.fields[slot_of(M, M == Model::tmz ? Component::hx : Component::hz)][Rows - 1];
       __syncthreads();
@@ -181,7 +178,7 @@ __global__ __launch_bounds__(most_warps(Rows) * warp_size,
   using Value = GpuPack<Real>;
   extern __shared__ __align__(16) std::byte sheet_memory[];
   auto* shared = reinterpret_cast<Value*>(sheet_memory);
-  if (threadIdx.x < 2 * warp_size) shared[blockDim.x + threadIdx.x] = Value::all(0);
+  for (unsigned k = threadIdx.x; k < zero_packs; k += blockDim.x) shared[blockDim.x + k] = Value::all(0);
   prefetch_to_l2(queue.tiles + blockIdx.x);
   follow_last_pass();
 

@@ -70,12 +70,4 @@ struct SheetSite {
   }
 };
 
-/// The data of a feature whose coefficients are the same in all of a thread's rows, and so are loaded once.
-template <class Value>
-struct HeldTables : FeatureData<Value> {
-  Value held[RelaxTables::count(1)];
-
-  __device__ Value table(int k) const { return held[k]; }
-};
-
 }  // namespace fdtd

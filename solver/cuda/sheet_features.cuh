@@ -15,14 +15,17 @@ class SheetFeature {
   __device__ SheetFeature(const Pass<Real>& pass, const TileFeature& entry, Index3 first, Real* shared, Real* scratch)
       : pass_(pass), entry_(entry), feature_(entry.feature), first_(first) {
     const int lane = static_cast<int>(threadIdx.x % warp_size) - entry.first_lane;
-    const int thread = (warp() - entry.first_warp) * entry.lanes + lane;
+    const int thread = (warp_index() - entry.first_warp) * entry.lanes + lane;
     is_met_ = lane >= 0 && lane < entry.lanes;
     const int place = thread / stash_group * Rows * stash_row + thread % stash_group * Value::width;
     stash_ = {(entry.stash_is_shared ? shared : scratch) + entry.stash + place, entry.stash_next};
+    // A lane beside the feature reads zeros, which spares every row a test.
+    if (!is_met_) stash_ = {shared + blockDim.x * Value::width, 0};
   }
 
-  __device__ static int warp() { return static_cast<int>(threadIdx.x / warp_size); }
-  __device__ static bool concerns_warp(const TileFeature& entry) { return entry.by_warp[warp()] != TileFeature::idle; }
+  __device__ static bool concerns_warp(const TileFeature& entry) {
+    return entry.by_warp[warp_index()] != TileFeature::idle;
+  }
 
   __device__ __forceinline__ void fill_stash() const {
     const RowSpan rows = rows_within(feature_.box);
@@ -57,17 +60,29 @@ class SheetFeature {
                                       const Box& owned) const {
     if constexpr (Act::effect == Effect::absorb && Act::axis == 0) {
       const Column<const Real> profile = column_at(pass_.tables, feature_.table, first_);
-      act_with_held_tables(action, site, PoleSet{}, 2, [&](int k) { return load_or_zero<Value>(is_met_, profile[k]); });
+      const Value tables[] = {load_or_zero<Value>(is_met_, profile[0]), load_or_zero<Value>(is_met_, profile[1])};
+      act_on_stash(action, site, PoleSet{}, [&](int /*row*/, int k) { return tables[k]; });
+    } else if constexpr (Act::effect == Effect::absorb) {
+      const Column<const Real> profile = column_at(pass_.tables, feature_.table, first_);
+      const RowSpan rows = rows_within(feature_.box);
+      act_on_stash(action, site, PoleSet{}, [&](int row, int k) {
+        return Value::all(rows.has(row) ? __ldg(profile[k] + row * row_alignment) : 0);
+      });
     } else if constexpr (Act::effect == Effect::relax) {
-      const std::int64_t uniform = entry_.by_warp[warp()];
+      const std::int64_t uniform = entry_.by_warp[warp_index()];
       const PoleSet poles = feature_.poles;
       if (uniform == TileFeature::varies || poles.count > 1) return act_row_by_row(action, site, level, records, owned);
-      // The commonest media get loops of their own.
-      const Column<const Real> tables{pass_.tables + uniform, feature_.table.next};
-      const auto table = [&](int k) { return Value::all(is_met_ ? *tables[k] : 0); };
-      if (poles.count == 0) return act_with_held_tables(action, site, PoleSet{0, false}, RelaxTables::count(0), table);
-      if (poles.has_currents) return act_with_held_tables(action, site, PoleSet{1, true}, RelaxTables::count(1), table);
-      act_with_held_tables(action, site, PoleSet{1, false}, RelaxTables::count(1), table);
+      // The commonest media get loops of their own, with their coefficients in registers.
+      Real tables[RelaxTables::count(1)];
+      FDTD_UNROLL
+      for (int k = 0; k < RelaxTables::count(1); ++k) {
+        tables[k] =
+            is_met_ && k < RelaxTables::count(poles.count) ? pass_.tables[uniform + k * feature_.table.next] : 0;
+      }
+      const auto table = [&](int /*row*/, int k) { return Value::all(tables[k]); };
+      if (poles.count == 0) return act_on_stash(action, site, PoleSet{0, false}, table);
+      if (poles.has_currents) return act_on_stash(action, site, PoleSet{1, true}, table);
+      act_on_stash(action, site, PoleSet{1, false}, table);
     } else {
       act_row_by_row(action, site, level, records, owned);
     }
@@ -76,18 +91,25 @@ class SheetFeature {
  private:
   __device__ RowSpan rows_within(const Box& box) const { return rows_meeting<Value, Rows>(box, first_); }
 
-  template <class Act, class Table>
-  __device__ __forceinline__ void act_with_held_tables(Act action, SheetSite<M, Real, Rows> site, PoleSet poles,
-                                                       int tables, const Table& table) const {
-    HeldTables<Value> data;
-    FDTD_UNROLL
-    for (int k = 0; k < tables; ++k) data.held[k] = table(k);
-    data.reads = data.writes = is_met_;
-    FDTD_UNROLL
-    for (site.row = 0; site.row < Rows; ++site.row) {
-      data.old_state = data.new_state = {stash_.first + site.row * stash_row, stash_.next};
-      action(site, data, poles);
+  template <class Table>
+  struct StashRow {
+    const SheetFeature& owner;
+    const Table& tables;
+    int row;
+
+    __device__ Value table(int k) const { return tables(row, k); }
+    __device__ Value state(int k) const { return Value::load(owner.stash_[k] + row * stash_row); }
+    __device__ void set_state(int k, const Value& value) const {
+      if (owner.is_met_) value.store(owner.stash_[k] + row * stash_row);
     }
+  };
+
+  // `table(row, k)` must be 0 wherever the feature does not act.
+  template <class Act, class Table>
+  __device__ __forceinline__ void act_on_stash(Act action, SheetSite<M, Real, Rows> site, PoleSet poles,
+                                               const Table& table) const {
+    FDTD_UNROLL
+    for (site.row = 0; site.row < Rows; ++site.row) action(site, StashRow<Table>{*this, table, site.row}, poles);
   }
 
   template <class Act>

@@ -12,6 +12,11 @@ using GpuPack = Pack<Real, pack_bytes / sizeof(Real)>;
 
 inline constexpr unsigned whole_warp = 0xffffffff;
 
+/// The shuffle shows the compiler that a whole warp has this value, so that branches on it cost no reconvergence.
+__device__ __forceinline__ int warp_index() {
+  return __shfl_sync(whole_warp, static_cast<int>(threadIdx.x / warp_size), 0);
+}
+
 /// A `Tiling` in the GPU's memory.
 template <class Real>
 struct TileQueue {

@@ -74,7 +74,7 @@ TileShape sheet_shape(const Plan& plan, const GpuLimits& gpu, int pack) {
                               .pack = pack,
                               .rows = rows,
                               .threads = warp_size * warps,
-                              .shared_bytes = (2 * (warps + 1) + gains * rows * warps) * warp_size * pack_bytes};
+                              .shared_bytes = ((2 + gains * rows) * warps * warp_size + zero_packs) * pack_bytes};
         if (shape.size.x <= 2 * shape.halo(0)) continue;
         const bool is_one_wave = tile_counts(plan, shape).product() <= gpu.multiprocessors;
         const double slowdown = is_one_wave && !plan.features.empty() ? feature_slowdown : 1;

@@ -13,9 +13,10 @@ inline constexpr int pack_bytes = 16;
 /// 1D: the packs that a thread holds.
 inline constexpr int string_packs = 8;
 /// 2D: the rows that a thread holds, in the tiles for large grids and in those for small ones.
-inline constexpr int tall_rows = 16;
+inline constexpr int tall_rows = 14;
 inline constexpr int short_rows = 4;
 constexpr int most_warps(int rows) { return rows == tall_rows ? 8 : 16; }
+inline constexpr int zero_packs = 128;  // in shared memory, for whatever lies beyond a tile or a feature
 /// 3D: the threads along x, and in a block.
 inline constexpr int plane_lanes = 16;
 inline constexpr int most_plane_threads = 512;
