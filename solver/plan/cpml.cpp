@@ -60,10 +60,11 @@ std::vector<CpmlSlab> cpml_slabs(const Grid& grid, const Box& active) {
       for (int side = 0; side < 2; ++side) {
         const Wall& wall = grid.walls[axis][side];
         if (wall.type != WallType::cpml || !curls_along(grid.model, c, axis)) continue;
-        const int end = side == 0 ? wall.cells : grid.samples(c).hi[axis];
+        // Of the nodes, those on the wall and those on the layer's inner face need no state.
+        const int face = side == 0 ? 0 : grid.cells[axis] - wall.cells;
         Box box = active;
-        box.lo[axis] = std::max(active.lo[axis], end - wall.cells);
-        box.hi[axis] = std::min(active.hi[axis], end);
+        box.lo[axis] = std::max(active.lo[axis], is_staggered(c, axis) ? face : face + 1);
+        box.hi[axis] = std::min(active.hi[axis], face + wall.cells);
         if (!box.empty()) slabs.push_back({c, axis, side, box});
       }
     }
