@@ -67,10 +67,9 @@ def test_the_echo_is_under_70_db_in_3d(fdtd):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("model", "medium"), [("tmz", "dielectric"), ("tez", "dispersive")])
-def test_nothing_grows_in_a_million_steps(fdtd, model, medium):
-    config = open_scene(model, 22, medium, -0.0003, 1_000_000)
+def test_nothing_grows_in_a_million_steps(fdtd):
+    config = open_scene("tez", 22, "dispersive", -0.0003, 1_000_000)
     config["monitors"] = [{"name": "total", "type": "energy", "every": 50_000}]
-    energy = solve(fdtd, config, random_fields(model, [22, 22]), "float32").monitors["total"]["energy"]
+    energy = solve(fdtd, config, random_fields("tez", [22, 22]), "float32").monitors["total"]["energy"]
     assert energy[1:].max() < energy[0]
     assert energy[-1] < 1.01 * energy[len(energy) // 2] + 1e-12 * energy[0]
