@@ -75,7 +75,7 @@ TileShape sheet_shape(const Plan& plan, const GpuLimits& gpu, int pack) {
                               .rows = rows,
                               .threads = warp_size * warps,
                               .shared_bytes = ((2 + gains * rows) * warps * warp_size + zero_packs) * pack_bytes};
-        if (shape.size.x <= 2 * shape.halo(0)) continue;
+        if (shape.size.x <= 2 * shape.halo(0) || shape.size.y <= 2 * depth) continue;
         const bool is_one_wave = tile_counts(plan, shape).product() <= gpu.multiprocessors;
         const double slowdown = is_one_wave && !plan.features.empty() ? feature_slowdown : 1;
         const double step = slowdown * (barrier_cycles + cycles_per_row * rows * std::max(round_up(warps, 4), 6));
