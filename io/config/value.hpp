@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/config/diagnostics.hpp"
+#include "io/config/limits.hpp"
 #include "io/config/text/quantity.hpp"
 
 namespace fdtd::config {
@@ -58,10 +59,12 @@ class Value {
   std::optional<int> choice(std::string_view name) const;
 
   /// The entries of a list; none if it is not given. A single value counts as a list of one.
-  std::vector<Value> list(std::int64_t most) const;
-  /// Rejects "1,5" among the entries of a list if it may be one number. With the right count it is only suspect
-  /// where a bare number other than 0 meets one with a unit.
-  bool rejects_decimal_comma(std::optional<std::size_t> expected_count) const;
+  std::vector<Value> list(std::int64_t most = limits::values) const;
+  /// Rejects "1,5" among the entries of a list if it may well be one number. Where the list has just the entries that
+  /// it needs, that takes a bare number other than 0 before one with a unit.
+  bool rejects_decimal_comma(bool has_expected_length) const;
+  /// An addition to the message for a list of the wrong length, if "1,5" occurs in it.
+  std::string_view decimal_comma_hint() const;
   /// The entries of a mapping whose keys the user chose, sorted by key.
   std::vector<Value> named_entries() const;
 

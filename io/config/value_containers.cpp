@@ -13,6 +13,11 @@ constexpr std::string_view decimal_comma_message =
     "a comma between digits may be a decimal comma, which is ambiguous inside brackets; write 1.5 for one number, or "
     "put a space after a comma that separates two";
 
+bool may_be_one_number(const YamlEntry& whole, const YamlEntry& decimals) {
+  return decimals.after_digit_comma && whole.node->text.find_first_not_of("+-0123456789") == std::string::npos &&
+         decimals.node->text.find('.') == std::string::npos;
+}
+
 std::string repeated_key_message(const YamlEntry& first) {
   return fmt::format("this key is repeated (first on line {}); keep one", first.line);
 }
@@ -58,21 +63,25 @@ std::vector<Value> Value::list(std::int64_t most) const {
   return values;
 }
 
-bool Value::rejects_decimal_comma(std::optional<std::size_t> expected_count) const {
+bool Value::rejects_decimal_comma(bool has_expected_length) const {
   if (!is_list()) return false;
+  const auto is_suspect = [&](const YamlEntry& whole, const YamlEntry& decimals) {
+    if (!may_be_one_number(whole, decimals)) return false;
+    const bool has_unit = !parse_number(decimals.node->text);
+    if (has_expected_length) return has_unit && whole.node->text != "0";
+    return has_unit || (whole.node->text.size() == 1 && decimals.node->text.find_first_of("eE") != std::string::npos);
+  };
   const std::vector<YamlEntry>& entries = setting_->given->node->entries;
-  for (std::size_t k = 1; k < entries.size(); ++k) {
-    const std::string& whole = entries[k - 1].node->text;
-    const std::string& decimals = entries[k].node->text;
-    if (!entries[k].after_digit_comma || whole.find_first_not_of("+-0123456789") != std::string::npos) continue;
-    const bool mixes_units = !parse_number(decimals) && decimals.find('.') == std::string::npos;
-    const bool is_suspect = expected_count ? entries.size() > *expected_count || (mixes_units && whole != "0")
-                                           : mixes_units || whole == "0";
-    if (!is_suspect) continue;
-    reject(decimal_comma_message);
-    return true;
-  }
-  return false;
+  if (std::ranges::adjacent_find(entries, is_suspect) == entries.end()) return false;
+  reject(decimal_comma_message);
+  return true;
+}
+
+std::string_view Value::decimal_comma_hint() const {
+  if (!is_list()) return "";
+  const std::vector<YamlEntry>& entries = setting_->given->node->entries;
+  if (std::ranges::adjacent_find(entries, may_be_one_number) == entries.end()) return "";
+  return ". Inside brackets a decimal comma splits a number in two: write 1.5, not 1,5";
 }
 
 bool Value::expect_mapping() const {

@@ -111,4 +111,8 @@ std::vector<Dataset> read_group(const std::filesystem::path& file, const std::st
   });
 }
 
+bool is_complete_run(const std::filesystem::path& file) {
+  return read_object(file, "/", H5I_GROUP, [](hid_t root) { return h5::integer_attribute(root, "complete") == 1; });
+}
+
 }  // namespace fdtd

@@ -114,6 +114,7 @@ TEST_CASE("YAML that a parser would let pass or misread is refused") {
       {"center: [0, 0]", "center: [1,5 um, 0]", "decimal comma"},
       {"center: [0, 0]", "center: [1,5 um]", "decimal comma"},
       {"{min: 150 THz, max: 250 THz, count: 101}", "[193,4 THz]", "decimal comma"},
+      {"{min: 150 THz, max: 250 THz, count: 101}", "[1,934e14]", "decimal comma"},
       {"material: glass", "material: 'glass", "ring.yaml:15: a quote that opens here is never closed"},
       {"center: [0, 0]", "center: [0, 0", "ring.yaml:13: a bracket that opens here is never closed"},
       {"center: [0, 0]", "center: &a [*a]", "inside its own anchor"},

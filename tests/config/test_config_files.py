@@ -80,6 +80,16 @@ def test_a_changed_input_file_is_another_problem(fdtd, scene_with_files):
     assert "sources.0.waveform.file" in fdtd("run", scene_with_files, *flags, "--resume", status=2).stderr
 
 
+def test_only_a_complete_run_can_be_subtracted(fdtd):
+    monitor = {"name": "a", "type": "flux", "center": [0.6, 0.4], "size": [0, 0.4], "frequencies": [1e8]}
+    first = fdtd.run(SCENE | {"monitors": [monitor]})
+    second = fdtd.write(SCENE | {"monitors": [monitor | {"subtract": first.name}]})
+    fdtd("check", second)
+    with h5py.File(first / "results.h5", "r+") as results:
+        results.attrs["complete"] = 0
+    assert "not complete" in fdtd("check", second, status=2).stderr
+
+
 @pytest.mark.parametrize(
     ("arrays", "cause"),
     [

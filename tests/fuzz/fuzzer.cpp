@@ -17,6 +17,7 @@ Dataset read_dataset(const std::filesystem::path& /*file*/, const std::string& /
 std::vector<Dataset> read_group(const std::filesystem::path& /*file*/, const std::string& /*group*/) {
   throw InputError("no file");
 }
+bool is_complete_run(const std::filesystem::path& /*file*/) { throw InputError("no file"); }
 std::vector<Triangle> read_stl(const std::filesystem::path& /*file*/) { throw InputError("no file"); }
 }  // namespace fdtd
 

@@ -11,9 +11,9 @@ namespace fdtd::config {
 namespace {
 
 bool has_entries(const Value& value, std::vector<Value>& entries, std::size_t count) {
-  if (!value.require() || value.rejects_decimal_comma(count)) return false;
-  entries = value.list(limits::values);
-  return entries.size() == count;
+  if (!value.require()) return false;
+  entries = value.list();
+  return entries.size() == count && !value.rejects_decimal_comma(true);
 }
 
 void reject_axis_count(const Value& value, const Context& context) {
@@ -21,8 +21,8 @@ void reject_axis_count(const Value& value, const Context& context) {
   const std::string_view form = forms[context.dimensions() - 1];
   if (!value.is_sound()) return;
   if (!context.knows_model) return value.resolve_as("");
-  value.reject(fmt::format("{} is a {}D model, so this needs one value for each axis; write {}",
-                           name_of(context.model()), context.dimensions(), form));
+  value.reject(fmt::format("{} is a {}D model, so this needs one value for each axis; write {}{}",
+                           name_of(context.model()), context.dimensions(), form, value.decimal_comma_hint()));
 }
 
 std::vector<std::string_view> component_names(const std::vector<Component>& list) {
@@ -111,7 +111,9 @@ std::array<double, 2> read_pair(const Value& value, Dimension dimension, Allow a
   if (std::vector<Value> entries; has_entries(value, entries, 2)) {
     return {entries[0].number(dimension, allow), entries[1].number(dimension, allow)};
   }
-  value.reject("this needs two values; write them as [first, second]");
+  if (value.is_sound()) {
+    value.reject(fmt::format("this needs two values; write them as [first, second]{}", value.decimal_comma_hint()));
+  }
   return {1, 2};
 }
 
@@ -150,7 +152,7 @@ std::vector<Component> read_components(const Value& value, const Context& contex
     value.resolve_as(fmt::format("[{}]", fmt::join(component_names(chosen), ", ")));
     return chosen;
   }
-  for (const Value& entry : value.list(limits::points)) {
+  for (const Value& entry : value.list()) {
     const Component c = read_component(entry, context);
     if (std::ranges::count(chosen, c) == 0) {
       chosen.push_back(c);

@@ -119,8 +119,9 @@ std::vector<Dataset> read_monitor_results(const Value& folder, const std::string
   if (!path) return {};
   try {
     std::error_code ignored;
-    std::vector<Dataset> datasets =
-        read_group(fs::is_directory(*path, ignored) ? *path / "results.h5" : *path, "/monitors/" + monitor);
+    const fs::path file = fs::is_directory(*path, ignored) ? *path / "results.h5" : *path;
+    if (!is_complete_run(file)) throw InputError("that run is not complete; finish it with --resume");
+    std::vector<Dataset> datasets = read_group(file, "/monitors/" + monitor);
     Digest digest;
     for (const Dataset& dataset : datasets) std::visit([&](const auto& values) { digest.add(values); }, dataset.values);
     folder.identify_as(digest.text());

@@ -42,7 +42,7 @@ Polygon read_polygon(const Value& value, const Context& context, int material) {
   Polygon polygon;
   const Value vertices = value["vertices"];
   vertices.require();
-  for (const Value& vertex : vertices.list(limits::values)) {
+  for (const Value& vertex : vertices.list()) {
     polygon.vertices.push_back(read_pair(vertex, dimension::length, Allow::finite));
   }
   if (vertices.is_sound() && (polygon.vertices.size() < 3 || lies_on_one_line(polygon.vertices))) {

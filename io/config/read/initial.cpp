@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "io/config/limits.hpp"
 #include "io/config/read/common.hpp"
 #include "io/config/read/files.hpp"
 
@@ -53,7 +52,7 @@ InitialField read_initial_field(const Value& value, Context& context, bool knows
 }  // namespace
 
 void read_initial_fields(const Value& config, Context& context) {
-  for (const Value& value : config["initial"].list(limits::sources)) {
+  for (const Value& value : config["initial"].list()) {
     context.job.problem.initial.push_back(read_initial_field(value, context, config["grid"].is_sound()));
   }
 }

@@ -48,6 +48,7 @@ Material read_material(const Value& value, const Context& context) {
     value.reject(context.model() == Model::wave1d
                      ? "a material needs its properties; write {speed: ...}"
                      : "a material needs its properties; write {epsilon: ...} or {index: ...}");
+    return material;
   }
   value.open("material");
   if (context.model() == Model::wave1d) {

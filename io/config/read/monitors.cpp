@@ -34,9 +34,9 @@ std::vector<double> read_range(const Value& value, Dimension dimension, Allow al
 
 std::vector<double> read_points(const Value& value, Dimension dimension, Allow allow, Context& context) {
   if (value.is_mapping()) return read_range(value, dimension, allow, context);
-  if (!value.require() || value.rejects_decimal_comma(std::nullopt)) return {};
+  if (!value.require() || value.rejects_decimal_comma(false)) return {};
   std::vector<double> points;
-  for (const Value& entry : value.list(limits::points)) points.push_back(entry.number(dimension, allow));
+  for (const Value& entry : value.list()) points.push_back(entry.number(dimension, allow));
   if (points.empty()) value.reject("the list is empty; give at least one value");
   count_toward(context.points, std::ssize(points), limits::all_points, value, "frequencies and angles");
   return points;
@@ -135,7 +135,7 @@ std::string read_monitor_name(const Value& value) {
 void read_monitors(const Value& config, Context& context) {
   std::vector<Monitor>& monitors = context.job.problem.monitors;
   std::map<std::string, std::size_t> index_by_name;
-  for (const Value& value : config["monitors"].list(limits::monitors)) {
+  for (const Value& value : config["monitors"].list()) {
     Monitor& monitor = monitors.emplace_back(Monitor{"", EnergyMonitor{}});
     const std::string_view type = value.open_member("monitor");
     if (type.empty()) continue;

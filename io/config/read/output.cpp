@@ -9,7 +9,7 @@ namespace {
 
 void read_formats(const Value& value, SnapshotSettings& snapshots) {
   if (value.is_given()) snapshots.hdf5 = snapshots.vtk = false;
-  for (const Value& entry : value.list(limits::points)) {
+  for (const Value& entry : value.list()) {
     (entry.choice("format") == 0 ? snapshots.hdf5 : snapshots.vtk) = true;
   }
   if (!snapshots.hdf5 && !snapshots.vtk) value.reject("the list is empty; name hdf5, vtk or both");

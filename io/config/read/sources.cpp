@@ -146,7 +146,7 @@ Source read_source(const Value& value, Context& context) {
 }  // namespace
 
 void read_sources(const Value& config, Context& context) {
-  for (const Value& value : config["sources"].list(limits::sources)) {
+  for (const Value& value : config["sources"].list()) {
     context.job.problem.sources.push_back(read_source(value, context));
   }
 }

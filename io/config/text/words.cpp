@@ -41,7 +41,7 @@ std::size_t remoteness(const std::string& typed, const std::string& word) {
   if (typed.size() > longest_excerpt || word.size() > longest_excerpt) return unrelated;
   const bool abbreviates = typed.size() >= 3 && (word.starts_with(typed) || typed.starts_with(word));
   const std::size_t distance = edit_distance(typed, word);
-  if (distance <= std::max<std::size_t>(1, (std::max(typed.size(), word.size()) + 1) / 3)) return distance;
+  if (distance <= (std::max(typed.size(), word.size()) + 1) / 3) return distance;
   return abbreviates ? unrelated - 1 : unrelated;
 }
 
