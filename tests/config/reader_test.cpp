@@ -270,7 +270,15 @@ TEST_CASE("a run may resume with another length or processor, but no other probl
   }
 }
 
-TEST_CASE("inputs that fuzzing found are refused or read back") { CHECK_NOTHROW(fuzz::reader("{a: 1},")); }
+TEST_CASE("odd inputs are refused or read back, as the fuzz targets demand") {
+  const std::string input =
+      GENERATE(as<std::string>(), "", "{a: 1},", "? [a]\n: b", "<<: 1", "\xFF\xFE\x01", "1e-400", "\"", "=", ".=1",
+               "grid.spacing=1e-30", "grid.spacing=1e27", "time.courant=1e-30", "sources.0.waveform.frequency=1e-30",
+               "materials.gold.poles.0.frequency=1e30", "materials.gold.epsilon=1e-30", "geometry.0.radius=1e30",
+               "materials.a: b={}", "materials.null={}", "monitors.0.name='010'", "monitors.0.size.1=1e99");
+  CAPTURE(input);
+  for (const auto target : {fuzz::quantity, fuzz::table, fuzz::set, fuzz::reader}) CHECK_NOTHROW(target(input));
+}
 
 }  // namespace
 }  // namespace fdtd
