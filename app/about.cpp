@@ -4,12 +4,15 @@
 #include "app/console.hpp"
 #include "io/config/config.hpp"
 #include "solver/cuda/gpu.hpp"
+#include "solver/mpi/world.hpp"
 
 namespace fdtd {
 
 std::string version_text() {
   const std::string cuda = cuda_version();
-  return fmt::format("fdtd {}\nbuild: {}\nCUDA: {}", FDTD_VERSION, FDTD_BUILD, cuda.empty() ? "off" : cuda);
+  const std::string mpi = mpi_version();
+  return fmt::format("fdtd {}\nbuild: {}\nCUDA: {}\nMPI: {}", FDTD_VERSION, FDTD_BUILD, cuda.empty() ? "off" : cuda,
+                     mpi.empty() ? "off" : mpi);
 }
 
 int schema_command() {

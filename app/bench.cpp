@@ -44,11 +44,10 @@ BenchCase time_kernels(const std::string& name, const Job& job, const BenchOptio
   if (options.flags.kernel.empty()) wanted.kernel = "auto";
   choose_kernel(problem, wanted);  // throws if none can run
 
-  use_threads(job.run.threads);
-  const std::shared_ptr<const Plan> plan = make_plan(problem, job.run.precision);
+  Solo crew(job);
   BenchCase bench{name, problem.grid, job.run.precision, problem.steps};
   for (const Kernel& kernel : available_kernels(problem.grid.model)) {
-    if (is_wanted(kernel, wanted)) bench.timings.push_back(time_kernel(job, plan, kernel, options.seconds));
+    if (is_wanted(kernel, wanted)) bench.timings.push_back(time_kernel(job, crew, kernel, options.seconds));
   }
   return bench;
 }

@@ -12,8 +12,8 @@
 #include "solver/model/resolution.hpp"
 #include "solver/model/stability.hpp"
 #include "solver/plan/excitation.hpp"
+#include "solver/run/crew.hpp"
 #include "solver/run/disk_need.hpp"
-#include "solver/run/simulation.hpp"
 
 namespace fdtd {
 namespace {
@@ -48,11 +48,30 @@ Table describe_problem(const Problem& problem) {
       {"resolution", resolution_text(problem)}};
 }
 
-std::vector<std::string> memory_row(const Job& job, const Kernel& kernel) {
-  const MemoryNeed need = job_memory_need(job, kernel);
+std::string memory_text(const Job& job, const Kernel& kernel, const Share& share) {
+  const MemoryNeed need = job_memory_need(job, kernel, share);
   const std::string host = with_prefix(static_cast<double>(need.host), "B") + " on the host";
-  return {"memory",
-          need.device > 0 ? with_prefix(static_cast<double>(need.device), "B") + " on the device, " + host : host};
+  return need.device > 0 ? with_prefix(static_cast<double>(need.device), "B") + " on the device, " + host : host;
+}
+
+void add_memory_rows(Table& table, const Job& job, const Kernel& kernel, int ranks) {
+  if (ranks == 1) return table.push_back({"memory", memory_text(job, kernel, {})});
+  const Grid& grid = job.problem.grid;
+  const int axis = split_axis(grid);
+  table.push_back({"split", fmt::format("{} ranks, in slabs along {} (the grid can use up to {})", ranks, "xyz"[axis],
+                                        most_ranks(grid))});
+  for (int rank = 0; rank < ranks; ++rank) {
+    const Box slab = slab_of(grid, rank, ranks);
+    table.push_back(
+        {fmt::format("rank {}", rank), fmt::format("nodes {} to {} of {}; memory {}", slab.lo[axis], slab.hi[axis] - 1,
+                                                   "xyz"[axis], memory_text(job, kernel, {rank, ranks}))});
+  }
+}
+
+// As if each rank had a machine like this one to itself.
+KernelChoice choose_kernel_of_rank(const Job& job, int ranks) {
+  Solo crew(job, {.share = {ranks / 2, ranks}});
+  return ranks == 1 ? choose_kernel_for(job, crew) : crew.choose_kernel(job.run);
 }
 
 // Some faults of plane waves and modes show only when their currents are made. Plain currents may be as large as a
@@ -65,21 +84,22 @@ void try_sources(const Problem& problem) {
 }  // namespace
 
 int check_command(const CheckOptions& options) {
+  if (options.ranks < 1) throw InputError(fmt::format("--ranks {}: give at least 1", options.ranks));
   const Job job = read_config(options.config, options.flags.overrides());
   for (const std::string& warning : job.warnings) log_warning(warning);
-  use_threads(job.run.threads);
+  require_room_for_ranks(job.problem.grid, options.ranks);
 
   Table table = describe_problem(job.problem);
   table.push_back(
       {"disk", fmt::format("up to {}, in {}", with_prefix(disk_need(job), "B"), job.output.directory.string())});
   try {
-    const KernelChoice choice = choose_kernel_for(job);
+    const KernelChoice choice = choose_kernel_of_rank(job, options.ranks);
     if (!choice.reason.empty()) log_warning(choice.reason);
-    table.push_back(memory_row(job, choice.kernel));
+    add_memory_rows(table, job, choice.kernel, options.ranks);
     table.push_back({"kernel", kernel_text(choice, job.run.precision)});
   } catch (const InputError&) {
     // The figures help most when the job does not fit here.
-    table.push_back(memory_row(job, available_kernels(job.problem.grid.model).front()));
+    add_memory_rows(table, job, available_kernels(job.problem.grid.model).front(), options.ranks);
     print_result(table_text(table));
     throw;
   }

@@ -53,12 +53,14 @@ void add_run_flags(CLI::App& parser, RunOptions& options) {
   parser.add_flag("--quiet", options.quiet, "Show only warnings and errors");
 }
 
-void add_run(CLI::App& app, Command& chosen) {
+void add_run(CLI::App& app, Command& chosen, World* world) {
   const auto [parser, options] =
       add_command(app, chosen, "run", "Run one simulation", run_command,
                   "  fdtd run ring.yaml\n"
                   "  fdtd run ring.yaml --out out/fine --set 'grid.spacing=10 nm' --precision float64\n"
-                  "  fdtd run ring.yaml --resume --set time.steps=50000");
+                  "  fdtd run ring.yaml --resume --set time.steps=50000\n"
+                  "  mpirun -n 4 fdtd run ring.yaml");
+  options->world = world;
   add_run_flags(*parser, *options);
 }
 
@@ -77,9 +79,11 @@ void add_sweep(CLI::App& app, Command& chosen) {
 void add_check(CLI::App& app, Command& chosen) {
   const auto [parser, options] =
       add_command(app, chosen, "check", "Validate a config and predict its cost, without running it", check_command,
-                  "  fdtd check ring.yaml --set 'grid.spacing=10 nm'");
+                  "  fdtd check ring.yaml --set 'grid.spacing=10 nm'\n  fdtd check ring.yaml --ranks 8");
   parser->add_option("CONFIG", options->config, "The YAML file of the simulation")->required()->type_name("");
   add_config_flags(*parser, options->flags);
+  parser->add_option("--ranks", options->ranks, "Show how N MPI ranks split the grid, and the memory of each")
+      ->type_name("N");
   add_text_flag(*parser, "--preview", "FILE", options->preview,
                 "Also write the meshed materials, sources, monitors and CPML to an HDF5 file");
 }
@@ -131,7 +135,7 @@ Exit status: 0 done; 1 the run failed; 2 bad usage or config; 130 or 143 interru
 
 }  // namespace
 
-int dispatch(int argc, char** argv) {
+int dispatch(int argc, char** argv, World* world) {
   const std::vector<std::string> words(argv + 1, argv + argc);
   if (!words.empty() && words.front() == "plot") return plot_command({words.begin() + 1, words.end()});
 
@@ -139,7 +143,8 @@ int dispatch(int argc, char** argv) {
   app.footer(overview)->require_subcommand(0, 1);
   app.set_version_flag("--version", version_text(), "Show the version and the build options");
   Command chosen;
-  for (const auto add : {add_run, add_check, add_sweep, add_init, add_compare, add_bench}) add(app, chosen);
+  add_run(app, chosen, world);
+  for (const auto add : {add_check, add_sweep, add_init, add_compare, add_bench}) add(app, chosen);
   app.add_subcommand("plot", "Draw a run, a sweep or a config");
   app.add_subcommand("devices", "Show the processors found")->footer("")->callback([&] { chosen = devices_command; });
   app.add_subcommand("schema", "Print the config's JSON Schema")->footer("")->callback([&] {

@@ -9,6 +9,8 @@
 // One function a command: flags in, exit status out. They throw InputError and RunError, which `main` prints.
 namespace fdtd {
 
+class World;
+
 /// The flags that change a config. An empty one leaves the file's value.
 struct ConfigFlags {
   std::vector<std::string> set;
@@ -29,6 +31,7 @@ struct RunOptions {
   bool resume = false;
   bool overwrite = false;
   bool quiet = false;
+  World* world = nullptr;  // the MPI ranks, if there are several
 };
 
 struct SweepOptions {
@@ -41,6 +44,7 @@ struct CheckOptions {
   std::string config;
   ConfigFlags flags;
   std::string preview;
+  int ranks = 1;
 };
 
 struct BenchOptions {
@@ -74,6 +78,6 @@ int schema_command();
 std::string version_text();
 
 /// Parses the command line and calls one of the above.
-int dispatch(int argc, char** argv);
+int dispatch(int argc, char** argv, World* world = nullptr);
 
 }  // namespace fdtd

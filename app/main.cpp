@@ -1,18 +1,12 @@
 #include "app/commands.hpp"
-#include "app/console.hpp"
 #include "app/failure.hpp"
+#include "app/ranks.hpp"
 #include "app/signals.hpp"
-#include "solver/core/errors.hpp"
 
 int main(int argc, char** argv) {
-  try {
+  return fdtd::status_of([&] {
     fdtd::handle_signals();
-    return fdtd::dispatch(argc, argv);
-  } catch (const fdtd::InputError& error) {
-    fdtd::log_error(error.what());
-    return 2;
-  } catch (const std::exception& error) {
-    fdtd::log_error(fdtd::explain(error));
-    return 1;
-  }
+    const fdtd::Launch launch = fdtd::detect_launch();
+    return launch.ranks > 1 ? fdtd::main_of_rank(launch, argc, argv) : fdtd::dispatch(argc, argv);
+  });
 }

@@ -3,6 +3,7 @@
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "app/execute.hpp"
+#include "app/ranks.hpp"
 #include "app/signals.hpp"
 #include "io/config/config.hpp"
 #include "io/report/format.hpp"
@@ -17,7 +18,7 @@ int run_command(const RunOptions& options) {
 
   IfPresent if_present = options.overwrite ? IfPresent::overwrite : IfPresent::refuse;
   if (options.resume) if_present = IfPresent::resume;
-  const Report report = execute(job, if_present, !options.quiet, clock);
+  const Report report = execute(job, *make_crew(job, options), if_present, !options.quiet, clock);
 
   for (const std::string& warning : report.summary.warnings) log_warning(warning);
   if (report.summary.ending == Ending::interrupted) {

@@ -8,13 +8,13 @@ namespace fdtd {
 namespace {
 
 std::atomic<int> deferrals{0};
-std::atomic<int> noted_status{0};
+std::atomic<int> noted{0};
 
 // A second signal does not hurry things: launchers and queues often send each one twice.
 void on_interrupt(int number) {
-  if (deferrals == 0 && noted_status == 0) std::_Exit(128 + number);
+  if (deferrals == 0 && noted == 0) std::_Exit(128 + number);
   int none = 0;
-  noted_status.compare_exchange_strong(none, 128 + number);
+  noted.compare_exchange_strong(none, number);
 }
 
 void set_handler(int number, void (*handler)(int)) {
@@ -40,6 +40,7 @@ void handle_signals() {
 DeferredInterrupts::DeferredInterrupts() { ++deferrals; }
 DeferredInterrupts::~DeferredInterrupts() { --deferrals; }
 
-int interrupted_status() { return noted_status; }
+int noted_signal() { return noted; }
+int interrupted_status() { return noted == 0 ? 0 : 128 + noted; }
 
 }  // namespace fdtd

@@ -14,6 +14,8 @@ class DeferredInterrupts {
   DeferredInterrupts& operator=(const DeferredInterrupts&) = delete;
 };
 
+/// The first signal that was noted; 0 if none came.
+int noted_signal();
 /// The exit status that a noted signal asks for; 0 if none came.
 int interrupted_status();
 

@@ -1,6 +1,7 @@
 #include "io/hdf5/checkpoint.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -18,15 +19,19 @@ std::string state_path(const StateArray& array) { return "state/" + array.name; 
 std::string spectrum_path(std::size_t tap) { return fmt::format("spectra/{}", tap); }
 std::string signal_path(std::size_t monitor) { return fmt::format("signals/{}", monitor); }
 
-h5::Shape shape_of(const StateArray& array) { return h5::slowest_first(array.box.shape(), 3); }
+h5::Shape shape_of(const Box& box) { return h5::slowest_first(box.empty() ? Index3{} : box.shape(), 3); }
 
-/// Visits an array in slabs, so that no second copy of it is ever in memory.
+constexpr std::array first_index_names{"first_x", "first_y", "first_z"};
+
+/// Visits `part` of a dataset over `whole` in slabs, so that no second copy of it is ever in memory.
 template <class Visit>
-void for_each_slab(const StateArray& array, Precision precision, Visit visit) {
+void for_each_slab(const Box& whole, const Box& part, Precision precision, Visit visit) {
   std::vector<std::byte> buffer;
-  for (const h5::Block& block : h5::split(shape_of(array), 1 << 20)) {
+  for (h5::Block block : h5::split(shape_of(part), 1 << 18)) {
+    const Box slab = h5::part_of(part, block);
+    block.start = h5::slowest_first(slab.lo - whole.lo, 3);
     buffer.resize(block.size() * bytes_of(precision));
-    visit(block, h5::part_of(array.box, block), std::span(buffer));
+    visit(block, slab, std::span(buffer));
   }
 }
 
@@ -35,11 +40,14 @@ void save_state(hid_t file, const std::filesystem::path& path, Precision precisi
   const std::vector<StateArray> arrays = stepper.arrays();
   for (int k = 0; k < std::ssize(arrays); ++k) {
     require_room_in(file, path, arrays[k].box.size() * bytes_of(precision));
-    const h5::Id dataset = h5::create_dataset(file, state_path(arrays[k]), type, shape_of(arrays[k]));
-    for_each_slab(arrays[k], precision, [&](const h5::Block& block, const Box& box, std::span<std::byte> values) {
-      stepper.read(k, box, values);
-      h5::write(dataset, block, type, values.data());
-    });
+    const h5::Id dataset = h5::create_dataset(file, state_path(arrays[k]), type, shape_of(arrays[k].box));
+    for (int axis = 0; axis < 3; ++axis)
+      h5::set_attribute(dataset, first_index_names[axis], std::int64_t{arrays[k].box.lo[axis]});
+    for_each_slab(arrays[k].box, arrays[k].box, precision,
+                  [&](const h5::Block& block, const Box& box, std::span<std::byte> values) {
+                    stepper.read(k, box, values);
+                    h5::write(dataset, block, type, values.data());
+                  });
   }
 }
 
@@ -58,14 +66,33 @@ h5::Id open_with_shape(hid_t file, const std::string& name, const h5::Shape& sha
   return h5::open(file, name);
 }
 
+// The box of a pole's array depends on how ranks split the grid, but any box holds all of its values that are not 0.
+Box stored_box(hid_t file, const StateArray& array) {
+  const std::string path = state_path(array);
+  if (!h5::exists(file, path) || H5Aexists(h5::open(file, path), first_index_names[0]) <= 0) {
+    open_with_shape(file, path, shape_of(array.box));
+    return array.box;
+  }
+  const h5::Id dataset = h5::open(file, path);
+  const h5::Shape shape = h5::shape_of(dataset);
+  Box box;
+  for (int axis = 0; axis < 3; ++axis) {
+    box.lo[axis] = static_cast<int>(h5::integer_attribute(dataset, first_index_names[axis]));
+    box.hi[axis] = box.lo[axis] + static_cast<int>(shape.at(2 - axis));
+  }
+  return box;
+}
+
 void load_state(hid_t file, Precision precision, Stepper& stepper) {
   const std::vector<StateArray> arrays = stepper.arrays();
   for (int k = 0; k < std::ssize(arrays); ++k) {
-    const h5::Id dataset = open_with_shape(file, state_path(arrays[k]), shape_of(arrays[k]));
-    for_each_slab(arrays[k], precision, [&](const h5::Block& block, const Box& box, std::span<std::byte> values) {
-      h5::read(dataset, block, h5::real_type(precision), values.data());
-      stepper.write(k, box, values);
-    });
+    const Box stored = stored_box(file, arrays[k]);
+    const h5::Id dataset = h5::open(file, state_path(arrays[k]));
+    for_each_slab(stored, intersection(stored, arrays[k].box), precision,
+                  [&](const h5::Block& block, const Box& box, std::span<std::byte> values) {
+                    h5::read(dataset, block, h5::real_type(precision), values.data());
+                    stepper.write(k, box, values);
+                  });
   }
 }
 

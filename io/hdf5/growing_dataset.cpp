@@ -54,6 +54,10 @@ void GrowingDataset::append(const void* values, hsize_t rows) {
   h5::write(dataset_, block, layout_.type, values);
 }
 
+void GrowingDataset::write_in_last_row(const h5::Block& part, const void* values) {
+  h5::write(dataset_, {with_first(length() - 1, part.start), with_first(1, part.count)}, layout_.type, values);
+}
+
 void GrowingDataset::copy_from(hid_t file, hsize_t rows) {
   const h5::Id source = h5::open(file, path_);
   if (h5::shape_of(source).at(0) < rows) throw h5::Error(path_ + " is too short");

@@ -21,10 +21,13 @@ class GrowingDataset {
 
   hid_t id() const { return dataset_; }
   hsize_t length() const { return shape_.front(); }
+  const h5::Shape& row() const { return layout_.row; }
   /// The most by which the file grows if this many rows are added.
   std::int64_t bytes_for(hsize_t rows) const;
 
   void append(const void* values, hsize_t rows);
+  void append_blank_row() { resize(length() + 1); }
+  void write_in_last_row(const h5::Block& part, const void* values);
   /// Appends the first rows of the dataset at the same path in another file.
   void copy_from(hid_t file, hsize_t rows);
   void truncate(hsize_t rows);

@@ -67,7 +67,7 @@ void write_preview(const std::filesystem::path& file, const Job& job) try {
   Draft draft(file);
   const h5::Id preview = h5::create_file(draft.path());
   write_job_attributes(preview, job);
-  write_materials(preview, file, job.problem);
+  write_materials(preview, file, job.problem.grid, material_maps(job.problem));
   write_outlines(preview, job.problem);
   h5::flush(preview);
   draft.publish();

@@ -26,12 +26,20 @@ void write_dataset(hid_t group, const Dataset& dataset) {
   }
 }
 
+void append_in_bands(GrowingDataset& dataset, const Frame& frame, const Snapshot& snapshot) {
+  const auto values = static_cast<std::int64_t>(h5::Block::whole(dataset.row()).size());
+  dataset.append_blank_row();
+  for (const h5::Block& band : h5::split(dataset.row(), snapshot.band_limit(values))) {
+    dataset.write_in_last_row(band, frame(h5::part_of({{}, {1, 1, 1}}, band))->wait().data());
+  }
+}
+
 /// Data is flushed first and the attribute `steps` after it, so what `steps` covers is whole whenever the process dies.
 class ResultsSink final : public Sink {
  public:
-  ResultsSink(std::filesystem::path path, const Job& job, std::optional<Step> resume)
+  ResultsSink(std::filesystem::path path, const Job& job, Crew& crew, std::optional<Step> resume)
       : path_(std::move(path)), job_(job), layout_(time_series(job.problem)) {
-    guarded([&] { resume ? resume_at(*resume) : create(); });
+    guarded([&] { resume ? resume_at(*resume, crew) : create(crew); });
   }
 
   void write(const Record& record) override {
@@ -92,24 +100,24 @@ class ResultsSink final : public Sink {
     fail_to_write(path_, error.what());
   }
 
-  void create() {
+  void create(Crew& crew) {
     require_room(path_, 0, std::ssize(job_.resolved_config) + std::ssize(job_.identity));
     draft_.emplace(path_);
     file_ = h5::create_file(draft_->path());
     mark_unfinished(0);
-    write_materials(file_, path_, job_.problem);
+    write_materials(file_, path_, job_.problem.grid, crew.material_maps(MapUse::once));
     open_monitors();
     open_snapshots();
   }
 
   // A writer that was killed may have left its indices half updated beyond `steps`. They can be read up to there, but
   // not safely extended, so such a file is copied if there is room.
-  void resume_at(Step step) {
+  void resume_at(Step step, Crew& crew) {
     const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path_));
     const bool was_closed = h5::integer_attribute(h5::open_file(path_), "closed") == 1;
     if (!was_closed && free_disk_space(path_) > size + size / 8 + (1 << 20)) {
       const h5::Id old = h5::open_file(path_);
-      create();
+      create(crew);
       for_each_growing(step, [&](GrowingDataset& dataset, hsize_t rows) { dataset.copy_from(old, rows); });
       commit(step);
       return;
@@ -176,7 +184,7 @@ class ResultsSink final : public Sink {
 
   void append_frame(const Record& record) {
     auto dataset = frames_.begin();
-    for (const auto& frame : record.snapshot.raw) (dataset++)->append(frame->wait().data(), 1);
+    for (const Frame& frame : record.snapshot.raw) append_in_bands(*dataset++, frame, record.snapshot);
     const double time = static_cast<double>(record.step) * job_.problem.dt;
     (dataset++)->append(&time, 1);
     dataset->append(&record.step, 1);
@@ -207,8 +215,9 @@ class ResultsSink final : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> make_results_sink(const std::filesystem::path& file, const Job& job, std::optional<Step> resume) {
-  return std::make_unique<ResultsSink>(file, job, resume);
+std::unique_ptr<Sink> make_results_sink(const std::filesystem::path& file, const Job& job, Crew& crew,
+                                        std::optional<Step> resume) {
+  return std::make_unique<ResultsSink>(file, job, crew, resume);
 }
 
 ResultsStatus read_results_status(const std::filesystem::path& file) try {

@@ -5,7 +5,6 @@
 
 #include "io/files/disk.hpp"
 #include "io/hdf5/results.hpp"
-#include "solver/run/material_maps.hpp"
 #include "solver/run/snapshots.hpp"
 
 namespace fdtd {
@@ -59,8 +58,9 @@ void write_job_attributes(hid_t file, const Job& job) {
   h5::set_attribute(file, "identity", job.identity);
 }
 
-void write_materials(hid_t file, const std::filesystem::path& path, const Problem& problem) {
-  for (const MaterialMap& map : material_maps(problem)) write_map(file, path, problem.grid, map);
+void write_materials(hid_t file, const std::filesystem::path& path, const Grid& grid,
+                     const std::vector<MaterialMap>& maps) {
+  for (const MaterialMap& map : maps) write_map(file, path, grid, map);
 }
 
 void require_room_in(hid_t file, const std::filesystem::path& path, std::int64_t growth) {

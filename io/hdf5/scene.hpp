@@ -4,6 +4,7 @@
 
 #include "io/hdf5/h5.hpp"
 #include "solver/model/job.hpp"
+#include "solver/run/material_maps.hpp"
 
 // What a file says of the scene, before any step is taken.
 namespace fdtd {
@@ -16,7 +17,8 @@ std::string_view type_of(const Monitor& monitor);
 void write_job_attributes(hid_t file, const Job& job);
 
 /// The group /materials. `path` is the file's, whose disk must have room.
-void write_materials(hid_t file, const std::filesystem::path& path, const Problem& problem);
+void write_materials(hid_t file, const std::filesystem::path& path, const Grid& grid,
+                     const std::vector<MaterialMap>& maps);
 
 /// Throws RunError unless an open file can grow by this much.
 void require_room_in(hid_t file, const std::filesystem::path& path, std::int64_t growth);

@@ -44,6 +44,7 @@ std::string report_json(const Report& report, const Job& job) {
   json["kernel"] = report.choice.kernel.name;
   json["precision"] = name_of(report.precision);
   json["device"] = report.choice.device;
+  json["ranks"] = report.ranks;
   json["grid"] = cells_by_axis(report.grid);
   json["cells"] = report.grid.cells.product();
   json["first_step"] = report.summary.first_step;
@@ -51,12 +52,14 @@ std::string report_json(const Report& report, const Job& job) {
   json["complete"] = report.summary.ending != Ending::interrupted;
   json["seconds"]["setup"] = report.setup_seconds;
   json["seconds"]["stepping"] = report.summary.stepping_seconds;
+  json["seconds"]["halo_wait"] = report.halos.wait_seconds;
   json["seconds"]["output"] = report.output_seconds;
   json["seconds"]["total"] = report.total_seconds;
   json["seconds_per_step"]["min"] = report.step_times.min;
   json["seconds_per_step"]["median"] = report.step_times.median;
   json["seconds_per_step"]["max"] = report.step_times.max;
   json["cells_per_second"] = report.cells_per_second();
+  json["halo_bytes"] = report.halo_bytes_per_step();
   if (job.run.speedup) json["speedup"] = Json::object();
   for (const KernelTiming& other : report.others) {
     if (other.refusal.empty()) json["speedup"][other.kernel] = report.speedup_over(other);

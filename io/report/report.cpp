@@ -42,18 +42,23 @@ double Report::cells_per_second() const {
   return static_cast<double>(grid.cells.product()) * static_cast<double>(steps()) / summary.stepping_seconds;
 }
 
+double Report::halo_bytes_per_step() const {
+  return static_cast<double>(halos.bytes_sent) / static_cast<double>(std::max<Step>(steps(), 1));
+}
+
 double Report::speedup_over(const KernelTiming& other) const {
   return other.seconds_per_step() * static_cast<double>(steps()) / summary.stepping_seconds;
 }
 
-std::string kernel_text(const KernelChoice& choice, Precision precision) {
-  return fmt::format("{} in {} on {}", choice.kernel.full_name(), name_of(precision), choice.device);
+std::string kernel_text(const KernelChoice& choice, Precision precision, int ranks) {
+  return fmt::format("{} in {} on {}{}", choice.kernel.full_name(), name_of(precision), choice.device,
+                     ranks > 1 ? fmt::format(", with {} ranks", ranks) : "");
 }
 
 std::string report_text(const Report& report, const std::filesystem::path& folder) {
   const StepTimes& step = report.step_times;
-  const Table summary{
-      {"kernel", kernel_text(report.choice, report.precision)},
+  Table summary{
+      {"kernel", kernel_text(report.choice, report.precision, report.ranks)},
       {"cells", cells_text(report.grid.cells, report.grid.dimensions())},
       {"steps", steps_text(report)},
       {"time a step", fmt::format("min {}, median {}, max {}", duration_text(step.min), duration_text(step.median),
@@ -61,8 +66,13 @@ std::string report_text(const Report& report, const std::filesystem::path& folde
       {"rate", with_prefix(report.cells_per_second(), "cell/s")},
       {"time", fmt::format("{} (setup {}, stepping {}, output {})", duration_text(report.total_seconds),
                            duration_text(report.setup_seconds), duration_text(report.summary.stepping_seconds),
-                           duration_text(report.output_seconds))},
-      {"results", folder.string()}};
+                           duration_text(report.output_seconds))}};
+  if (report.ranks > 1) {
+    summary.push_back({"halos", fmt::format("up to {} of a rank's stepping spent waiting, and {} sent a step",
+                                            duration_text(report.halos.wait_seconds),
+                                            with_prefix(report.halo_bytes_per_step(), "B"))});
+  }
+  summary.push_back({"results", folder.string()});
   return (report.others.empty() ? "" : speedup_table(report)) + table_text(summary);
 }
 

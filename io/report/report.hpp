@@ -18,7 +18,9 @@ struct Report {
   KernelChoice choice;
   Precision precision = Precision::float32;
   Grid grid;
+  int ranks = 1;
   RunSummary summary{};
+  HaloCost halos{};
   StepTimes step_times{};
   double setup_seconds = 0;
   double output_seconds = 0;  // all that the loop did, or waited for, besides stepping
@@ -27,12 +29,14 @@ struct Report {
 
   Step steps() const { return summary.last_step - summary.first_step; }
   double cells_per_second() const;
+  /// What the busiest rank sends to its neighbours.
+  double halo_bytes_per_step() const;
   /// The other kernel's time a step over this run's.
   double speedup_over(const KernelTiming& other) const;
 };
 
 /// "cuda/blocked in float32 on NVIDIA H100"
-std::string kernel_text(const KernelChoice& choice, Precision precision);
+std::string kernel_text(const KernelChoice& choice, Precision precision, int ranks = 1);
 
 /// The text of report.json.
 std::string report_json(const Report& report, const Job& job);

@@ -1,13 +1,19 @@
 #include "io/vtk/image.hpp"
 
+#include <array>
 #include <cerrno>
+#include <exception>
 
 #include <vtkDataArray.h>
 #include <vtkErrorCode.h>
+#include <vtkImageAlgorithm.h>
 #include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkSmartPointer.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkXMLImageDataWriter.h>
 
 #include "io/files/disk.hpp"
@@ -16,25 +22,72 @@
 namespace fdtd {
 namespace {
 
-void place(vtkImageData& image, const Grid& grid, const FrameRequest& frame) {
-  std::vector<double> origin = frame_origin(grid, frame);
-  std::vector<double> spacing = frame_spacing(grid, frame);
-  origin.resize(3, 0);
-  spacing.resize(3, double{spacing.front()});  // 1 m beside nanometres would upset ParaView's camera
-  image.SetDimensions(frame.shape().x, frame.shape().y, frame.shape().z);
-  image.SetOrigin(origin.data());
-  image.SetSpacing(spacing.data());
-}
-
-vtkSmartPointer<vtkDataArray> view_of(const PointArray& array) {
+vtkSmartPointer<vtkDataArray> view_of(const PointArray& array, std::span<const std::byte> values) {
   const auto view = vtk::TakeSmartPointer(
       vtkDataArray::CreateDataArray(array.precision == Precision::float32 ? VTK_FLOAT : VTK_DOUBLE));
   view->SetName(array.name.c_str());
   constexpr int borrowed = 1;
-  view->SetVoidArray(const_cast<std::byte*>(array.values.data()), std::ssize(array.values) / bytes_of(array.precision),
-                     borrowed);
+  view->SetVoidArray(const_cast<std::byte*>(values.data()), std::ssize(values) / bytes_of(array.precision), borrowed);
   return view;
 }
+
+/// Fetches each piece of an image when VTK's writer comes to it.
+class PieceSource final : public vtkImageAlgorithm {
+ public:
+  PieceSource(const Grid& grid, const FrameRequest& frame, const std::vector<PointArray>& arrays)
+      : shape_(frame.shape()),
+        origin_(frame_origin(grid, frame)),
+        spacing_(frame_spacing(grid, frame)),
+        arrays_(arrays) {
+    InitializeObjectBase();
+    SetNumberOfInputPorts(0);
+    origin_.resize(3, 0);
+    spacing_.resize(3, double{spacing_.front()});  // 1 m beside nanometres would upset ParaView's camera
+  }
+
+  /// An exception cannot pass through VTK, so it waits here.
+  void throw_if_failed() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  int RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
+                         vtkInformationVector* outputs) override {
+    vtkInformation* output = outputs->GetInformationObject(0);
+    const std::array extent{0, shape_.x - 1, 0, shape_.y - 1, 0, shape_.z - 1};
+    output->Set(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), extent.data(), 6);
+    output->Set(vtkDataObject::ORIGIN(), origin_.data(), 3);
+    output->Set(vtkDataObject::SPACING(), spacing_.data(), 3);
+    output->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
+    return 1;
+  }
+
+  int RequestData(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
+                  vtkInformationVector* outputs) override try {
+    int* extent = outputs->GetInformationObject(0)->Get(vtkStreamingDemandDrivenPipeline::UPDATE_EXTENT());
+    const Box pixels{{extent[0], extent[2], extent[4]}, {extent[1] + 1, extent[3] + 1, extent[5] + 1}};
+    vtkImageData* image = vtkImageData::GetData(outputs);
+    image->SetExtent(extent);
+    image->SetOrigin(origin_.data());
+    image->SetSpacing(spacing_.data());
+    piece_.clear();
+    for (const PointArray& array : arrays_) {
+      image->GetPointData()->AddArray(view_of(array, piece_.emplace_back(array.values(pixels))->wait()));
+    }
+    image->GetPointData()->SetActiveScalars(arrays_.front().name.c_str());
+    return 1;
+  } catch (...) {
+    if (!failure_) failure_ = std::current_exception();
+    return 0;
+  }
+
+  Index3 shape_;
+  std::vector<double> origin_;
+  std::vector<double> spacing_;
+  const std::vector<PointArray>& arrays_;
+  std::vector<std::shared_ptr<PendingFrame>> piece_;
+  std::exception_ptr failure_;
+};
 
 void choose_encoding(vtkXMLWriter& writer, const SnapshotSettings& settings) {
   writer.SetDataMode(settings.vtk_inline ? vtkXMLWriter::Binary : vtkXMLWriter::Appended);
@@ -56,24 +109,22 @@ int as_errno(unsigned long code) {
 }  // namespace
 
 void write_image(const std::filesystem::path& file, const Grid& grid, const SnapshotSettings& settings,
-                 const std::vector<PointArray>& arrays) {
+                 const std::vector<PointArray>& arrays, int pieces) {
   vtkObject::GlobalWarningDisplayOff();
-  const vtkNew<vtkImageData> image;
-  place(*image, grid, node_frame(grid, settings, Component::u));
+  const FrameRequest nodes = node_frame(grid, settings, Component::u);
   std::int64_t bytes = 0;
-  for (const PointArray& array : arrays) {
-    image->GetPointData()->AddArray(view_of(array));
-    bytes += std::ssize(array.values);
-  }
-  image->GetPointData()->SetActiveScalars(arrays.front().name.c_str());
+  for (const PointArray& array : arrays) bytes += nodes.shape().product() * bytes_of(array.precision);
   require_room(file, 0, settings.vtk_inline ? bytes / 3 * 4 : bytes);
 
   Draft draft(file);
+  const auto source = vtk::TakeSmartPointer(new PieceSource(grid, nodes, arrays));
   const vtkNew<vtkXMLImageDataWriter> writer;
   choose_encoding(*writer, settings);
-  writer->SetInputData(image);
+  writer->SetInputConnection(source->GetOutputPort());
+  writer->SetNumberOfPieces(pieces);
   writer->SetFileName(draft.path().c_str());
   const bool written = writer->Write() == 1;  // which it also says of a full disk
+  source->throw_if_failed();
   if (!written || writer->GetErrorCode() != vtkErrorCode::NoError)
     fail_to_write(file, as_errno(writer->GetErrorCode()));
   draft.publish();

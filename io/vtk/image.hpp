@@ -1,24 +1,24 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "solver/model/job.hpp"
+#include "solver/run/record.hpp"
 
 namespace fdtd {
 
 struct PointArray {
   std::string name;
   Precision precision = Precision::float32;
-  std::span<const std::byte> values;
+  Frame values;
 };
 
 /// Writes values on the snapshots' nodes as a .vti file, which appears whole or not at all. The first array is the one
-/// that ParaView shows.
+/// that ParaView shows. The file is made of `pieces` boxes, and only one of these is in memory at a time.
 void write_image(const std::filesystem::path& file, const Grid& grid, const SnapshotSettings& settings,
-                 const std::vector<PointArray>& arrays);
+                 const std::vector<PointArray>& arrays, int pieces);
 
 }  // namespace fdtd

@@ -8,21 +8,33 @@
 #include "io/files/disk.hpp"
 #include "io/files/output_folder.hpp"
 #include "io/vtk/image.hpp"
-#include "solver/run/material_maps.hpp"
 #include "solver/run/snapshots.hpp"
 #include "solver/run/stopwatch.hpp"
 
 namespace fdtd {
 namespace {
 
+// One process keeps each map whole. Of several ranks, each keeps a part.
+std::vector<PointArray> material_arrays(Crew& crew, const FrameRequest& nodes) {
+  std::vector<PointArray> arrays;
+  for (const MaterialMap& map : crew.material_maps(MapUse::every_frame)) {
+    Frame values = [map, nodes](const Box& pixels) {
+      return std::make_shared<ArrivedFrame<float>>(map.values(part_of(nodes, pixels).box, nodes.stride));
+    };
+    if (crew.ranks() == 1) values = [whole = values({{}, nodes.shape()})](const Box& /*pixels*/) { return whole; };
+    arrays.push_back({map.name, Precision::float32, values});
+  }
+  return arrays;
+}
+
 class VtkSink final : public Sink {
  public:
-  VtkSink(std::filesystem::path folder, const Job& job, const SnapshotSettings& settings, std::optional<Step> resume)
-      : folder_(std::move(folder)), job_(job), settings_(settings) {
-    const FrameRequest nodes = node_frame(job.problem.grid, settings_, Component::u);
-    for (const MaterialMap& map : material_maps(job.problem)) {
-      materials_.emplace_back(map.name, map.values(nodes.box, nodes.stride));
-    }
+  VtkSink(std::filesystem::path folder, const Job& job, Crew& crew, std::optional<Step> resume)
+      : folder_(std::move(folder)),
+        job_(job),
+        settings_(job.output.snapshots.value()),
+        nodes_(node_frame(job.problem.grid, settings_, Component::u)),
+        materials_(material_arrays(crew, nodes_)) {
     if (resume) keep_up_to(*resume);
   }
 
@@ -31,12 +43,12 @@ class VtkSink final : public Sink {
     std::vector<PointArray> arrays;
     for (std::size_t k = 0; k < settings_.components.size(); ++k) {
       arrays.push_back(
-          {std::string(name_of(settings_.components[k])), job_.run.precision, record.snapshot.on_nodes[k]->wait()});
+          {std::string(name_of(settings_.components[k])), job_.run.precision, record.snapshot.on_nodes[k]});
     }
-    for (const auto& [name, values] : materials_) {
-      arrays.push_back({name, Precision::float32, std::as_bytes(std::span(values))});
-    }
-    write_image(folder_ / file_names::frame(record.step), job_.problem.grid, settings_, arrays);
+    arrays.insert(arrays.end(), materials_.begin(), materials_.end());
+    const std::int64_t values = nodes_.shape().product();
+    const auto pieces = static_cast<int>(ceil_div(values, record.snapshot.band_limit(values)));
+    write_image(folder_ / file_names::frame(record.step), job_.problem.grid, settings_, arrays, pieces);
     last_frame_ = record.step;
   }
 
@@ -83,7 +95,8 @@ class VtkSink final : public Sink {
   std::filesystem::path folder_;
   const Job& job_;
   const SnapshotSettings& settings_;
-  std::vector<std::pair<std::string, std::vector<float>>> materials_;
+  FrameRequest nodes_;
+  std::vector<PointArray> materials_;
   Step last_frame_ = -1;
   std::int64_t listed_ = 0;
   Ration listings_{0};
@@ -91,8 +104,9 @@ class VtkSink final : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, std::optional<Step> resume) {
-  return std::make_unique<VtkSink>(folder, job, job.output.snapshots.value(), resume);
+std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, Crew& crew,
+                                    std::optional<Step> resume) {
+  return std::make_unique<VtkSink>(folder, job, crew, resume);
 }
 
 }  // namespace fdtd

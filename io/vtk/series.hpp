@@ -5,12 +5,14 @@
 #include <optional>
 
 #include "solver/model/job.hpp"
+#include "solver/run/crew.hpp"
 #include "solver/run/record.hpp"
 
 namespace fdtd {
 
 /// The sink that writes a .vti for each snapshot, and fields.pvd, which lists them for ParaView. With `resume` it
-/// keeps the frames up to that step. Keeps a reference to `job`, which must have snapshots.
-std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, std::optional<Step> resume);
+/// keeps the frames up to that step. Keeps references to `job`, which must have snapshots, and to `crew`.
+std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, Crew& crew,
+                                    std::optional<Step> resume);
 
 }  // namespace fdtd

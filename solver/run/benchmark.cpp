@@ -7,20 +7,20 @@
 
 namespace fdtd {
 
-KernelTiming time_kernel(const Job& job, const std::shared_ptr<const Plan>& plan, const Kernel& kernel, double budget) {
+KernelTiming time_kernel(const Job& job, Crew& crew, const Kernel& kernel, double budget) {
   const Problem& problem = job.problem;
   KernelTiming timing{.kernel = kernel.full_name()};
   RunSettings settings = job.run;
   settings.backend = kernel.backend;
   settings.kernel = kernel.name;
   try {
-    timing.device = choose_kernel(problem, settings).device;
+    timing.device = crew.choose_kernel(settings).device;
   } catch (const InputError& error) {
     timing.refusal = error.what();
     return timing;
   }
 
-  const std::unique_ptr<Stepper> stepper = kernel.make_stepper(plan);
+  const std::unique_ptr<Stepper> stepper = crew.make_stepper(kernel);
   stepper->start();
   BatchSizer batches(problem.grid.cells.product(), kernel.backend == "cuda", stepper->depth(),
                      stepper->take_traces().size());

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "solver/run/kernels.hpp"
+#include "solver/run/crew.hpp"
 
 namespace fdtd {
 
@@ -18,8 +17,8 @@ struct KernelTiming {
   double seconds_per_step() const { return seconds / static_cast<double>(steps); }
 };
 
-/// Times a kernel on the plan of `job`, after one pass to warm up, for as many steps as the job has or for about
+/// Times a kernel on `job`, after one pass to warm up, for as many steps as the job has or for about
 /// `budget` seconds.
-KernelTiming time_kernel(const Job& job, const std::shared_ptr<const Plan>& plan, const Kernel& kernel, double budget);
+KernelTiming time_kernel(const Job& job, Crew& crew, const Kernel& kernel, double budget);
 
 }  // namespace fdtd

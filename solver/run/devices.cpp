@@ -30,8 +30,10 @@ std::optional<std::int64_t> system_number(const std::string& file, const std::st
   return std::stoll(text);
 }
 
+}  // namespace
+
 // The least of what the machine has, what a container or batch queue allows, and what ulimit does.
-std::int64_t free_host_memory() {
+std::int64_t free_host_memory(int processes) {
   constexpr std::int64_t kibibyte = 1024;
   const std::int64_t physical = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
   std::int64_t free = system_number("/proc/meminfo", "MemAvailable").value_or(physical / kibibyte) * kibibyte;
@@ -42,6 +44,7 @@ std::int64_t free_host_memory() {
       free = std::min(free, *limit - system_number(group + "/memory.stat", "anon ").value_or(0));
     }
   }
+  free /= processes;
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
     const std::int64_t mapped = system_number("/proc/self/status", "VmSize").value_or(0) * kibibyte;
@@ -49,8 +52,6 @@ std::int64_t free_host_memory() {
   }
   return std::max<std::int64_t>(free, 0);
 }
-
-}  // namespace
 
 CpuInfo describe_cpu() {
   const std::string name = system_value("/proc/cpuinfo", "model name");

@@ -16,4 +16,7 @@ struct CpuInfo {
 
 CpuInfo describe_cpu();
 
+/// The bytes that this process may take, as one of several that share the machine equally.
+std::int64_t free_host_memory(int processes = 1);
+
 }  // namespace fdtd

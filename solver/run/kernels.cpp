@@ -57,14 +57,15 @@ std::vector<Kernel> candidate_kernels(Model model, const RunSettings& settings) 
 }
 
 // Empty if the kernel fits.
-std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel) {
-  const MemoryNeed need = memory_need(problem, precision, kernel);
+std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel, const Seat& seat) {
+  const MemoryNeed need = memory_need(problem, precision, kernel, seat.share);
   const auto describe = [&](std::int64_t needed, std::int64_t free, const char* kind) {
-    return fmt::format("{} needs {:.3g} GB of {} memory, and {:.3g} GB are free", kernel.full_name(),
-                       static_cast<double>(needed) / 1e9, kind, static_cast<double>(free) / 1e9);
+    return fmt::format("{} needs {:.3g} GB of {} memory{}, and {:.3g} GB are free", kernel.full_name(),
+                       static_cast<double>(needed) / 1e9, kind, seat.share.ranks > 1 ? " a rank" : "",
+                       static_cast<double>(free) / 1e9);
   };
   if (need.device > 0 && need.device > free_gpu_memory()) return describe(need.device, free_gpu_memory(), "GPU");
-  const std::int64_t free = describe_cpu().free_memory;
+  const std::int64_t free = free_host_memory(seat.ranks_on_node);
   return need.host > free ? describe(need.host, free, "host") : "";
 }
 
@@ -82,6 +83,16 @@ std::vector<Kernel> available_kernels(Model model) {
   return kernels;
 }
 
+const Kernel& kernel_named(const std::string& name) {
+  const auto kernel = std::ranges::find(kernel_registry(), name, &Kernel::full_name);
+  if (kernel == kernel_registry().end()) throw InputError(fmt::format("there is no kernel '{}'", name));
+  return *kernel;
+}
+
+bool is_slower(const Kernel& kernel, const Kernel& other) {
+  return &kernel_named(kernel.full_name()) < &kernel_named(other.full_name());
+}
+
 MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel, const Share& share) {
   const Footprint footprint = predict_footprint(problem, precision, share);
   const std::int64_t all = kernel.state_copies * footprint.state + footprint.coefficients + footprint.buffers;
@@ -89,11 +100,11 @@ MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel
   return {.host = footprint.coefficients, .device = all};
 }
 
-KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings) {
+KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const Seat& seat) {
   const std::vector<Kernel> kernels = candidate_kernels(problem.grid.model, settings);
   std::string first_shortage;
   for (const Kernel& kernel : kernels) {
-    const std::string shortage = memory_shortage(problem, settings.precision, kernel);
+    const std::string shortage = memory_shortage(problem, settings.precision, kernel, seat);
     if (shortage.empty()) {
       return {kernel, kernel.backend == "cpu" ? describe_cpu().name : gpu_in_use().name, first_shortage};
     }

@@ -36,6 +36,11 @@ struct Kernel {
 /// The kernels that can run a model on this machine, `cpu/reference` first. Starts CUDA, if there is a GPU.
 std::vector<Kernel> available_kernels(Model model);
 
+/// `name` is a full name, such as cpu/blocked.
+const Kernel& kernel_named(const std::string& name);
+/// By the order in which `auto` tries them.
+bool is_slower(const Kernel& kernel, const Kernel& other);
+
 /// Predicts without meshing.
 MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel, const Share& share = {});
 
@@ -45,8 +50,15 @@ struct KernelChoice {
   std::string reason;  // why `auto` passed over a faster kernel; else empty
 };
 
+/// A process's part of the grid, and of its machine.
+struct Seat {
+  Share share;
+  int ranks_on_node = 1;
+  int threads = 0;  // unless the job says; 0 is one for each core
+};
+
 /// Resolves `auto`. Throws InputError if the kernel is unknown, cannot run here, or would not fit in memory.
-KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings);
+KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const Seat& seat = {});
 
 /// Sets the threads of meshing and of `cpu/blocked` for the calling thread; 0 is one for each core.
 void use_threads(int threads);

@@ -10,8 +10,9 @@
 
 namespace fdtd {
 
-Loop::Loop(const Job& job, const Kernel& kernel, Stepper& stepper, RunControl& control)
+Loop::Loop(const Job& job, const Kernel& kernel, int ranks, Stepper& stepper, RunControl& control)
     : job_(job),
+      snapshots_in_bands_(ranks > 1),
       stepper_(stepper),
       control_(control),
       schedule_(job),
@@ -106,14 +107,25 @@ void Loop::send(bool with_snapshot, bool commit) {
   const ProfileRange range("record");
   writer_.wait_for_room();
   Record record = recorder_.take(state_.step);
-  if (with_snapshot) record.snapshot = take_snapshot(stepper_, job_.problem.grid, *job_.output.snapshots);
+  if (with_snapshot) {
+    const auto snapshot = snapshots_in_bands_ ? view_snapshot : take_snapshot;
+    record.snapshot = snapshot(stepper_, job_.problem.grid, *job_.output.snapshots);
+  }
   try {
     if (commit) require_finite();
   } catch (const Divergence&) {
-    writer_.push(std::move(record), false);
+    hand_over(std::move(record), false);
     throw;
   }
-  writer_.push(std::move(record), commit);
+  hand_over(std::move(record), commit);
+}
+
+void Loop::hand_over(Record record, bool commit) {
+  if (record.snapshot.is_view) {
+    writer_.write_here(std::move(record), commit);
+  } else {
+    writer_.push(std::move(record), commit);
+  }
 }
 
 void Loop::require_finite() {

@@ -11,7 +11,7 @@ namespace fdtd {
 /// The time loop: advance to the next event, time it, and hand records to the sinks.
 class Loop {
  public:
-  Loop(const Job& job, const Kernel& kernel, Stepper& stepper, RunControl& control);
+  Loop(const Job& job, const Kernel& kernel, int ranks, Stepper& stepper, RunControl& control);
 
   /// Throws Divergence if the fields stop being finite.
   RunSummary run();
@@ -31,6 +31,7 @@ class Loop {
   bool checkpoint_is_due() const;
 
   void send(bool with_snapshot, bool commit);
+  void hand_over(Record record, bool commit);
   void require_finite();
   void settle(bool with_snapshot);
   void save_checkpoint();
@@ -39,6 +40,7 @@ class Loop {
   void warn_if_not_decayed(const std::vector<std::string>& spectra);
 
   const Job& job_;
+  bool snapshots_in_bands_;
   Stepper& stepper_;
   RunControl& control_;
   Schedule schedule_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,10 +28,20 @@ inline bool is_time_series(const Monitor& monitor) {
 /// The series of all probe and energy monitors. Each monitor's `time` comes first.
 std::vector<TimeSeries> time_series(const Problem& problem);
 
+inline constexpr std::int64_t values_per_band = 1 << 18;
+
+/// Gives the values of a box of a frame's pixels, which count from 0.
+using Frame = std::function<std::shared_ptr<PendingFrame>(const Box& pixels)>;
+
 /// The fields at one step. Each list has one frame for each of the snapshots' components, or is empty.
 struct Snapshot {
-  std::vector<std::unique_ptr<PendingFrame>> raw;
-  std::vector<std::unique_ptr<PendingFrame>> on_nodes;
+  std::vector<Frame> raw;
+  std::vector<Frame> on_nodes;
+  /// The frames are no copies, but draw on the stepper, and a sink asks for a band at a time. Else it asks for all.
+  bool is_view = false;
+
+  /// About how many of a frame's values to ask for at once.
+  std::int64_t band_limit(std::int64_t values) const { return is_view ? values_per_band : values; }
 };
 
 struct Timing {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "solver/model/job.hpp"
-#include "solver/run/kernels.hpp"
+#include "solver/run/crew.hpp"
 #include "solver/run/record.hpp"
 
 namespace fdtd {
@@ -41,19 +41,12 @@ struct RunSummary {
   std::vector<std::string> warnings;
 };
 
-/// The bytes that a job takes on a kernel, snapshots on their way to disk included.
-MemoryNeed job_memory_need(const Job& job, const Kernel& kernel);
-
-/// `choose_kernel`, which also throws InputError if the snapshots would not fit in memory.
-KernelChoice choose_kernel_for(const Job& job);
-
 /// A job, meshed and ready to run once.
 class Simulation {
  public:
-  /// Keeps a reference to `job`.
-  Simulation(const Job& job, Kernel kernel);
+  /// Keeps references to `job` and `crew`.
+  Simulation(const Job& job, Crew& crew, Kernel kernel);
 
-  const std::shared_ptr<const Plan>& plan() const { return plan_; }
   /// For restoring a checkpoint. It lives until `run` ends.
   Stepper& stepper() { return *stepper_; }
 
@@ -61,11 +54,9 @@ class Simulation {
   RunSummary run(RunControl control);
 
  private:
-  std::unique_ptr<Stepper> make_stepper() const;
-
   const Job& job_;
+  Crew& crew_;
   Kernel kernel_;
-  std::shared_ptr<const Plan> plan_;
   std::unique_ptr<Stepper> stepper_;
 };
 

@@ -27,6 +27,16 @@ Box samples_in_region(const Grid& grid, const std::optional<Region>& region, Com
 
 Component lattice_of(const FrameRequest& frame) { return frame.on_nodes ? Component::u : frame.component; }
 
+template <class MakeFrame>
+Snapshot snapshot_of(const Grid& grid, const SnapshotSettings& settings, MakeFrame make_frame) {
+  Snapshot snapshot;
+  for (const Component c : settings.components) {
+    if (settings.hdf5) snapshot.raw.push_back(make_frame(raw_frame(grid, settings, c)));
+    if (settings.vtk) snapshot.on_nodes.push_back(make_frame(node_frame(grid, settings, c)));
+  }
+  return snapshot;
+}
+
 }  // namespace
 
 FrameRequest raw_frame(const Grid& grid, const SnapshotSettings& settings, Component c) {
@@ -35,6 +45,16 @@ FrameRequest raw_frame(const Grid& grid, const SnapshotSettings& settings, Compo
 
 FrameRequest node_frame(const Grid& grid, const SnapshotSettings& settings, Component c) {
   return {c, samples_in_region(grid, settings.region, Component::u), settings.stride, true};
+}
+
+FrameRequest part_of(const FrameRequest& frame, const Box& pixels) {
+  FrameRequest part = frame;
+  part.box = {};
+  for (int axis = 0; axis < 3 && !pixels.empty(); ++axis) {
+    part.box.lo[axis] = frame.box.lo[axis] + pixels.lo[axis] * frame.stride[axis];
+    part.box.hi[axis] = frame.box.lo[axis] + (pixels.hi[axis] - 1) * frame.stride[axis] + 1;
+  }
+  return part;
 }
 
 std::vector<double> frame_origin(const Grid& grid, const FrameRequest& frame) {
@@ -63,11 +83,16 @@ std::int64_t snapshot_bytes(const Job& job) {
 }
 
 Snapshot take_snapshot(Stepper& stepper, const Grid& grid, const SnapshotSettings& settings) {
-  Snapshot snapshot;
-  for (const Component c : settings.components) {
-    if (settings.hdf5) snapshot.raw.push_back(stepper.capture(raw_frame(grid, settings, c)));
-    if (settings.vtk) snapshot.on_nodes.push_back(stepper.capture(node_frame(grid, settings, c)));
-  }
+  return snapshot_of(grid, settings, [&](const FrameRequest& frame) -> Frame {
+    return [whole = std::shared_ptr(stepper.capture(frame))](const Box& /*pixels*/) { return whole; };
+  });
+}
+
+Snapshot view_snapshot(Stepper& stepper, const Grid& grid, const SnapshotSettings& settings) {
+  Snapshot snapshot = snapshot_of(grid, settings, [&](const FrameRequest& frame) -> Frame {
+    return [&stepper, frame](const Box& pixels) { return stepper.capture(part_of(frame, pixels)); };
+  });
+  snapshot.is_view = true;
   return snapshot;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "solver/model/job.hpp"
@@ -11,6 +12,9 @@ namespace fdtd {
 FrameRequest raw_frame(const Grid& grid, const SnapshotSettings& settings, Component c);
 /// The same for `c` averaged onto the nodes.
 FrameRequest node_frame(const Grid& grid, const SnapshotSettings& settings, Component c);
+
+/// The request for a box of a frame's pixels, which count from 0.
+FrameRequest part_of(const FrameRequest& frame, const Box& pixels);
 
 /// The position of a frame's first value and the distance between its values, on the model's axes.
 std::vector<double> frame_origin(const Grid& grid, const FrameRequest& frame);
@@ -24,6 +28,22 @@ inline std::int64_t frame_count(const SnapshotSettings& settings, Step step, boo
 /// The bytes of one `Snapshot`; 0 if the job takes none.
 std::int64_t snapshot_bytes(const Job& job);
 
+/// Copies the fields, so that stepping can go on while another thread writes them.
 Snapshot take_snapshot(Stepper& stepper, const Grid& grid, const SnapshotSettings& settings);
+
+/// Copies nothing until a sink asks for a band, which it must do on the stepper's thread and before the next step.
+/// For a grid that is too large for one process.
+Snapshot view_snapshot(Stepper& stepper, const Grid& grid, const SnapshotSettings& settings);
+
+/// Values that are on the host already.
+template <class Value>
+class ArrivedFrame final : public PendingFrame {
+ public:
+  explicit ArrivedFrame(std::vector<Value> values) : values_(std::move(values)) {}
+  std::span<const std::byte> wait() override { return std::as_bytes(std::span(values_)); }
+
+ private:
+  std::vector<Value> values_;
+};
 
 }  // namespace fdtd

@@ -35,6 +35,15 @@ void Writer::push(Record record, bool commit) {
   changed_.notify_all();
 }
 
+void Writer::write_here(Record record, bool commit) {
+  drain();
+  if (const std::exception_ptr failure = perform({std::move(record), commit})) {
+    const std::scoped_lock lock(mutex_);
+    failure_ = failure;
+    std::rethrow_exception(failure);
+  }
+}
+
 Step Writer::stop() {
   if (thread_.joinable()) {
     {

@@ -26,6 +26,8 @@ class Writer {
   /// Blocks while the queue is full. Call it before taking the snapshot that the next record will hold.
   void wait_for_room();
   void push(Record record, bool commit);
+  /// Writes a record on the calling thread, after all that went before.
+  void write_here(Record record, bool commit);
   /// Blocks until all is written. The caller may then use the sinks until its next `push`.
   void drain();
   /// Writes what it still can, and returns the step up to which every sink holds everything.

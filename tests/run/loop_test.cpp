@@ -80,7 +80,8 @@ TEST_CASE("when the device fails, the sinks close at the last step known to be s
     return std::make_unique<FailingStepper>();
   }};
   WatchingSink sink;
-  CHECK_THROWS_WITH(Simulation(job, failing).run({.sinks = {&sink}}), "the device is lost");
+  Solo crew(job);
+  CHECK_THROWS_WITH(Simulation(job, crew, failing).run({.sinks = {&sink}}), "the device is lost");
   CHECK(sink.closed == std::pair<Step, bool>{20, false});
 }
 
@@ -89,7 +90,8 @@ TEST_CASE("when one sink fails, all close at the last step that each of them hol
   WatchingSink healthy;
   WatchingSink full;
   full.fails_at = 30;
-  Simulation simulation(job, choose_kernel_for(job).kernel);
+  Solo crew(job);
+  Simulation simulation(job, crew, choose_kernel_for(job, crew).kernel);
   CHECK_THROWS_WITH(simulation.run({.sinks = {&healthy, &full}}), "the disk is full");
   REQUIRE(healthy.closed);
   CHECK((healthy.closed->first >= 20 && healthy.closed->first < 30 && !healthy.closed->second));

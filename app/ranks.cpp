@@ -1,0 +1,90 @@
+#include "app/ranks.hpp"
+
+#include <cstdlib>
+#include <thread>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "app/failure.hpp"
+#include "app/signals.hpp"
+#include "io/config/config.hpp"
+#include "solver/mpi/team.hpp"
+
+namespace fdtd {
+namespace {
+
+// Rank 0 has the same complaint, and the launcher ends the rest when it exits. A rank that left first would end rank 0
+// before it had spoken.
+void let_rank_zero_speak(const Launch& launch) {
+  if (launch.rank > 0) std::this_thread::sleep_for(std::chrono::seconds(3));
+}
+
+// A rank's stderr is a pipe to its launcher, whose own stderr may be a terminal.
+void show_progress_if_launcher_can() {
+  std::error_code unknown;
+  const std::string target = std::filesystem::read_symlink(fmt::format("/proc/{}/fd/2", getppid()), unknown);
+  if (target.starts_with("/dev/pts/") || target.starts_with("/dev/tty")) setenv("FDTD_PROGRESS", "1", 0);
+}
+
+bool all_have_same_arguments(World& world, int argc, char** argv) {
+  const std::string line = fmt::format("{}", fmt::join(argv + 1, argv + argc, "\n"));
+  const auto mark = static_cast<int>(std::hash<std::string>{}(line) % 1'000'000'007);
+  Neighbours& all = *world.seat().share.neighbours;
+  const int least = all.agree_on_least(mark);
+  return least == -all.agree_on_least(-mark);
+}
+
+int lead_ranks(World& world, int argc, char** argv) {
+  show_progress_if_launcher_can();
+  const int status = status_of([&] { return dispatch(argc, argv, &world); });
+  dismiss_ranks(world, status);
+  return status;
+}
+
+int follow_rank_zero(World& world) try {
+  const DeferredInterrupts deferred;
+  return serve(
+      world, [](const JobRecipe& recipe) { return read_config(recipe.config, recipe.overrides); }, noted_signal);
+} catch (const InputError& error) {
+  world.report_failure(error.what(), true);
+  return 2;
+} catch (const std::exception& error) {
+  world.report_failure(explain(error), false);
+  return 1;
+}
+
+int run_together(const Launch& launch, int argc, char** argv) {
+  const std::unique_ptr<World> world = join_world(launch);
+  if (!all_have_same_arguments(*world, argc, argv)) {
+    world->leave();
+    throw InputError(
+        "the ranks were given different arguments, but they share one run; to make each a run of its own, set "
+        "FDTD_ALONE=1");
+  }
+  const int status = launch.rank == 0 ? lead_ranks(*world, argc, argv) : follow_rank_zero(*world);
+  world->leave();
+  return status;
+}
+
+}  // namespace
+
+int main_of_rank(const Launch& launch, int argc, char** argv) try {
+  const std::string command = argc > 1 ? argv[1] : "";
+  if (command == "run") return run_together(launch, argc, argv);
+  if (command == "sweep" || command == "bench") {
+    throw InputError(
+        fmt::format("only fdtd run can use {} MPI ranks; start fdtd {} without mpirun", launch.ranks, command));
+  }
+  return launch.rank == 0 ? dispatch(argc, argv) : 0;
+} catch (const InputError&) {
+  let_rank_zero_speak(launch);
+  throw;
+}
+
+std::unique_ptr<Crew> make_crew(const Job& job, const RunOptions& options) {
+  if (options.world == nullptr) return std::make_unique<Solo>(job);
+  return std::make_unique<Team>(*options.world, job, JobRecipe{options.config, options.flags.overrides()});
+}
+
+}  // namespace fdtd

@@ -1,0 +1,8 @@
+set(sources joined_stepper.cpp launch.cpp member.cpp team.cpp)
+if(FDTD_MPI)
+  find_package(MPI REQUIRED COMPONENTS C)
+  fdtd_layer(mpi SOURCES ${sources} world.cpp PUBLIC fdtd_run PRIVATE MPI::MPI_C fmt::fmt)
+  target_compile_definitions(fdtd_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+else()
+  fdtd_layer(mpi SOURCES ${sources} without_mpi.cpp PUBLIC fdtd_run PRIVATE fmt::fmt)
+endif()

@@ -1,0 +1,132 @@
+#include "solver/mpi/member.hpp"
+
+#include <optional>
+
+#include "solver/cuda/gpu.hpp"
+
+namespace fdtd {
+
+Member::Member(World& world, const Job& job) : world_(world), job_(job), solo_(job, world.seat()) {
+  select_gpu(world.rank_on_node());
+}
+
+Message Member::answer(Order order, Message& arguments, int signal) {
+  switch (order) {
+    case Order::load_job:
+      return Message::of(job_.identity);
+    case Order::choose_kernel:
+      return choose_kernel(arguments);
+    case Order::make_stepper:
+      return make_stepper(arguments);
+    case Order::mesh_map:
+      return mesh_map(arguments);
+    case Order::start:
+      stepper_->start();
+      break;
+    case Order::advance:
+      return advance(arguments, signal);
+    case Order::take_traces:
+      return Message::of(stepper_->take_traces());
+    case Order::read_spectrum:
+      return Message::of(stepper_->read_spectrum(arguments.take<int>()));
+    case Order::write_spectrum: {
+      const auto tap = arguments.take<int>();
+      stepper_->write_spectrum(tap, arguments.take<std::vector<Complex>>());
+      break;
+    }
+    case Order::energy_terms:
+      return Message::of(stepper_->energy_terms());
+    case Order::find_non_finite:
+      return Message::of(stepper_->find_non_finite());
+    case Order::capture:
+      return Message::of(stepper_->capture(arguments.take<FrameRequest>())->wait());
+    case Order::read:
+      return read(arguments);
+    case Order::write:
+      return write(arguments);
+    case Order::dismiss:
+      break;
+  }
+  return {};
+}
+
+// A refusal is a reply, not a failure: the ranks stay in step, and may try another kernel.
+Message Member::choose_kernel(Message& arguments) try {
+  stepper_.reset();
+  RunSettings settings = job_.run;
+  settings.backend = arguments.take<std::string>();
+  settings.kernel = arguments.take<std::string>();
+  const KernelChoice choice = solo_.choose_kernel(settings);
+  return Message::of(std::string(), choice.kernel.full_name(), choice.device, choice.reason);
+} catch (const InputError& refusal) {
+  return Message::of(std::string(refusal.what()));
+}
+
+Message Member::make_stepper(Message& arguments) {
+  stepper_.reset();
+  stepper_ = solo_.make_stepper(kernel_named(arguments.take<std::string>()));
+  const std::vector<StateArray> arrays = stepper_->arrays();
+  Message reply = Message::of(stepper_->depth(), arrays.size());
+  for (const auto& [name, box] : arrays) {
+    reply.put(name);
+    reply.put(box);
+  }
+  return reply;
+}
+
+Message Member::mesh_map(Message& arguments) {
+  if (const auto kept = kept_maps_.find(arguments.bytes()); kept != kept_maps_.end()) return kept->second;
+  if (maps_.empty()) maps_ = material_maps(job_.problem);
+  const MaterialMap& map = maps_.at(arguments.take<std::size_t>());
+  const auto use = arguments.take<MapUse>();
+  const auto nodes = arguments.take<Box>();
+  const auto stride = arguments.take<Index3>();
+  const std::vector<float> values = nodes.empty() ? std::vector<float>() : map.values(nodes, stride);
+  Message reply = Message::of(std::as_bytes(std::span(values)));
+  if (use == MapUse::every_frame) kept_maps_[arguments.bytes()] = reply;
+  return reply;
+}
+
+Message Member::advance(Message& arguments, int signal) {
+  const auto first = arguments.take<Step>();
+  const auto count = arguments.take<Step>();
+  const HaloCost before = world_.halo_cost();
+  const double seconds = stepper_->advance(first, count);
+  const HaloCost after = world_.halo_cost();
+  return Message::of(
+      Progress{seconds, after.wait_seconds - before.wait_seconds, after.bytes_sent - before.bytes_sent, signal});
+}
+
+Message Member::read(Message& arguments) {
+  const auto array = arguments.take<int>();
+  const auto box = arguments.take<Box>();
+  std::vector<std::byte> values(box.size() * bytes_of(job_.run.precision));
+  stepper_->read(array, box, values);
+  return Message::of(values);
+}
+
+Message Member::write(Message& arguments) {
+  const auto array = arguments.take<int>();
+  const auto box = arguments.take<Box>();
+  stepper_->write(array, box, arguments.take<std::vector<std::byte>>());
+  return {};
+}
+
+int serve(World& world, const std::function<Job(const JobRecipe&)>& read_job,
+          const std::function<int()>& noted_signal) {
+  std::optional<Job> job;
+  std::optional<Member> member;
+  while (true) {
+    Message message = world.receive(0);
+    const auto order = message.take<Order>();
+    if (order == Order::dismiss) return message.take<int>();
+    if (order == Order::load_job) {
+      member.reset();
+      job = read_job({message.take<std::string>(), message.take<std::vector<std::string>>()});
+      member.emplace(world, *job);
+    }
+    world.send(0, member.value().answer(order, message, noted_signal()));
+  }
+}
+
+}  // namespace fdtd

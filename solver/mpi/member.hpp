@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "solver/mpi/orders.hpp"
+#include "solver/mpi/world.hpp"
+
+namespace fdtd {
+
+/// One rank's share of a job, which answers the orders of rank 0.
+class Member {
+ public:
+  /// Keeps references to both.
+  Member(World& world, const Job& job);
+
+  /// `signal` has asked this rank to stop, or is 0.
+  Message answer(Order order, Message& arguments, int signal = 0);
+
+ private:
+  Message choose_kernel(Message& arguments);
+  Message make_stepper(Message& arguments);
+  Message mesh_map(Message& arguments);
+  Message advance(Message& arguments, int signal);
+  Message read(Message& arguments);
+  Message write(Message& arguments);
+
+  World& world_;
+  const Job& job_;
+  Solo solo_;
+  std::unique_ptr<Stepper> stepper_;
+  std::vector<MaterialMap> maps_;
+  std::map<std::vector<std::byte>, Message> kept_maps_;  // by the order that asked for them
+};
+
+/// The life of every rank but the first. Returns the exit status with which rank 0 dismisses it.
+int serve(World& world, const std::function<Job(const JobRecipe&)>& read_job, const std::function<int()>& noted_signal);
+
+}  // namespace fdtd

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+
+#include "solver/mpi/member.hpp"
+
+namespace fdtd {
+
+/// All ranks as one crew. It exists on rank 0, which gives the orders and also works on a share of its own.
+class Team final : public Crew {
+ public:
+  /// Has every rank read the job. Keeps references to `world` and `job`. Throws InputError if the ranks are too many.
+  Team(World& world, const Job& job, const JobRecipe& recipe);
+
+  int ranks() const override { return ranks_; }
+  KernelChoice choose_kernel(const RunSettings& settings) override;
+  std::unique_ptr<Stepper> make_stepper(const Kernel& kernel) override;
+  std::vector<MaterialMap> material_maps(MapUse use) override;
+  HaloCost halo_cost() const override;
+
+  using OrderFor = std::function<Message(int rank)>;
+  using TakeReply = std::function<void(int rank, Message& reply)>;
+
+  /// Gives each rank its order, then takes their replies in turn. Whatever is thrown meanwhile is a breakdown.
+  void ask(const OrderFor& order_for, const TakeReply& take_reply = {});
+  void ask(const Message& order, const TakeReply& take_reply = {});
+
+  void note_progress(int rank, const Progress& progress);
+
+ private:
+  std::vector<KernelChoice> poll_kernels(const std::string& backend, const std::string& kernel);
+  std::vector<float> mesh_map(std::size_t map, MapUse use, const FrameRequest& frame);
+
+  World& world_;
+  const Job& job_;
+  int ranks_;
+  Member own_share_;
+  std::vector<HaloCost> halo_costs_;
+};
+
+/// Ends the other ranks with this exit status. After a breakdown it ends this one too.
+void dismiss_ranks(World& world, int status);
+
+}  // namespace fdtd

@@ -1,0 +1,74 @@
+#include "solver/run/crew.hpp"
+
+#include <fmt/format.h>
+
+#include "solver/core/errors.hpp"
+#include "solver/plan/plan.hpp"
+#include "solver/run/devices.hpp"
+#include "solver/run/snapshots.hpp"
+#include "solver/run/writer.hpp"
+
+namespace fdtd {
+namespace {
+
+// VTK frames repeat the material maps, which are kept. Of several ranks, the first also holds a band of each array.
+std::int64_t snapshot_memory(const Job& job, const Share& share) {
+  if (!job.output.snapshots) return 0;
+  const SnapshotSettings& settings = *job.output.snapshots;
+  const std::int64_t nodes = settings.vtk ? node_frame(job.problem.grid, settings, Component::u).shape().product() : 0;
+  const std::int64_t maps = material_map_count(job.problem);
+  const std::int64_t kept = maps * nodes * std::int64_t{sizeof(float)} / share.ranks;
+  const std::int64_t bytes = snapshot_bytes(job);
+  if (share.ranks == 1) return kept + bytes * records_in_flight(bytes);
+  const std::int64_t arrays = share.rank == 0 ? std::ssize(settings.components) + maps + 2 : 2;
+  return kept + std::min(bytes, arrays * values_per_band * bytes_of(job.run.precision));
+}
+
+}  // namespace
+
+Solo::Solo(const Job& job, const Seat& seat) : job_(job), seat_(seat) {
+  use_threads(job.run.threads > 0 ? job.run.threads : seat.threads);
+}
+
+KernelChoice Solo::choose_kernel(const RunSettings& settings) {
+  return fdtd::choose_kernel(job_.problem, settings, seat_);
+}
+
+std::unique_ptr<Stepper> Solo::make_stepper(const Kernel& kernel) {
+  if (!plan_) plan_ = make_plan(job_.problem, job_.run.precision, seat_.share);
+  return kernel.make_stepper(plan_);
+}
+
+std::vector<MaterialMap> Solo::material_maps(MapUse /*use*/) { return fdtd::material_maps(job_.problem); }
+
+MemoryNeed job_memory_need(const Job& job, const Kernel& kernel, const Share& share) {
+  MemoryNeed need = memory_need(job.problem, job.run.precision, kernel, share);
+  need.host += snapshot_memory(job, share);
+  return need;
+}
+
+KernelChoice choose_kernel_for(const Job& job, Crew& crew) {
+  KernelChoice choice = crew.choose_kernel(job.run);
+  if (!job.output.snapshots) return choice;
+  const auto needed = static_cast<double>(job_memory_need(job, choice.kernel, {.ranks = crew.ranks()}).host);
+  const auto free = static_cast<double>(describe_cpu().free_memory);
+  if (needed > free) {
+    throw InputError(fmt::format(
+        "output.snapshots: with them the run needs {:.3g} GB of memory, and {:.3g} GB is free; give them a stride or "
+        "a region, or fewer components or formats",
+        needed / 1e9, free / 1e9));
+  }
+  return choice;
+}
+
+void require_room_for_ranks(const Grid& grid, int ranks) {
+  const int most = most_ranks(grid);
+  if (ranks <= most) return;
+  const int axis = split_axis(grid);
+  throw InputError(
+      fmt::format("{} ranks are more than this grid can use: it is cut along {}, where it has {} cells; "
+                  "use at most {} {}, or more cells",
+                  ranks, "xyz"[axis], grid.cells[axis], most, most == 1 ? "rank" : "ranks"));
+}
+
+}  // namespace fdtd

@@ -1,0 +1,80 @@
+"""Seeded scenes whose walls, shapes, sources and monitors fall anywhere, and so across the cuts between ranks."""
+
+import random
+
+COMPONENTS = {
+    "wave1d": ["u"],
+    "tmz": ["Ez", "Hx", "Hy"],
+    "tez": ["Hz", "Ex", "Ey"],
+    "maxwell3d": ["Ex", "Ey", "Ez", "Hx", "Hy", "Hz"],
+}
+MATERIALS = {
+    "glass": {"epsilon": 2.3, "mu": 1.2},
+    "clay": {"epsilon": 3, "conductivity": 1e-3, "poles": [{"type": "debye", "delta_epsilon": 2, "tau": 2e-8}]},
+    "gel": {"epsilon": 2, "poles": [{"type": "lorentz", "delta_epsilon": 1, "frequency": 2e7, "damping": 3e6}]},
+}
+PULSE = {"type": "gaussian", "frequency": 1.5e7, "width": 1e-8, "delay": 2e-8}
+
+
+def random_walls(rng, model, axes):
+    kinds = ["fixed", "free", "absorbing"] if model == "wave1d" else ["pec", "pmc", {"type": "cpml", "cells": 4}]
+    walls = {}
+    for axis in axes:
+        periodic = rng.random() < 0.35
+        walls |= {axis: "periodic"} if periodic else {f"{axis}_{end}": rng.choice(kinds) for end in ("min", "max")}
+    return walls
+
+
+def random_scene(model, seed):
+    """Cells are 1 m wide. An odd seed makes x by far the longest axis, so that the ranks split that."""
+    rng = random.Random(f"{model} {seed}")
+    components = COMPONENTS[model]
+    axes = {"wave1d": "x", "maxwell3d": "xyz"}.get(model, "xy")
+    cells = [rng.randint(14, 24 if model == "maxwell3d" else 70) for _ in axes]
+    if seed % 2 or model == "wave1d":
+        cells = [rng.randint(150, 300)] + [rng.randint(11, 17) for _ in axes[1:]]
+
+    def point():
+        return [rng.uniform(0.5, n - 0.5) for n in cells]
+
+    def box():
+        return {
+            "center": [n * rng.uniform(0.45, 0.55) for n in cells],
+            "size": [n * rng.uniform(0.3, 0.8) for n in cells],
+        }
+
+    materials = {"slow": {"speed": 1.3e8}} if model == "wave1d" else MATERIALS
+    names = [*materials] if model == "wave1d" else [*materials, "pec"]
+    scene = {
+        "model": model,
+        "grid": {"cells": cells, "spacing": 1},
+        "time": {"steps": rng.randint(50, 70)},
+        "boundaries": random_walls(rng, model, axes),
+        "materials": materials,
+        "geometry": [
+            {
+                "shape": "box",
+                "center": point(),
+                "size": [n * rng.uniform(0.1, 0.2 if name == "pec" else 0.6) for n in cells],
+                "material": name,
+            }
+            for name in names
+        ],
+        "initial": [{"component": components[0], "shape": "gaussian", "center": point(), "width": max(cells) / 2}],
+        "sources": [
+            {"type": "current", "component": rng.choice(components), "waveform": PULSE, **box()},
+            {"type": "current", "component": rng.choice(components), "waveform": PULSE, "center": point()},
+        ],
+        "monitors": [
+            *({"name": f"rx{k}", "type": "probe", "center": point()} for k in range(4)),
+            {"name": "total", "type": "energy", "every": 7},
+            {"name": "map", "type": "dft", "frequencies": [1e7, 2e7], **box()},
+        ],
+        "output": {"snapshots": {"every": 23}},
+        "run": {"precision": rng.choice(["float32", "float64"]), "threads": 1},
+    }
+    if model != "wave1d":
+        scene["monitors"].append({"name": "out", "type": "flux", "frequencies": [1e7, 2e7], **box()})
+    if rng.random() < 0.5:
+        scene["output"]["snapshots"] |= {"region": box(), "stride": rng.randint(1, 3)}
+    return scene

@@ -1,0 +1,78 @@
+"""The output has the same bits for any number of ranks."""
+
+from pathlib import Path
+
+import numpy as np
+import outputs
+import pytest
+from random_scenes import COMPONENTS, random_scene
+
+TESTS = Path(__file__).resolve().parents[1]
+SCENARIOS = sorted(TESTS.parent.glob("scenarios/*/config.yaml"))
+EVERY_KIND_OF_STATE = TESTS / "reliability" / "scene.yaml"
+
+
+def assert_any_count_gives_the_same(fdtd, mpi, config, *flags):
+    expected = fdtd.run(config, *flags)
+    data = outputs.datasets(expected)
+    assert any(data[f"snapshots/{name}"][-1].any() for name in ("u", "Ez", "Hz") if f"snapshots/{name}" in data)
+    for count in (2, 3, 4):
+        out = mpi(count).run(config, *flags)
+        assert outputs.report(out)["ranks"] == count
+        outputs.assert_same_results(out, expected)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("model", COMPONENTS)
+def test_random_scene(fdtd, mpi, model, seed):
+    assert_any_count_gives_the_same(fdtd, mpi, random_scene(model, seed))
+
+
+@pytest.mark.parametrize("config", SCENARIOS, ids=lambda path: path.parent.name)
+def test_scenario(fdtd, mpi, config):
+    changes = ["time.duration=null", "time.steps=100", "output.snapshots={every: 100, formats: [hdf5]}"]
+    assert_any_count_gives_the_same(fdtd, mpi, config, "--threads=1", *(f"--set={change}" for change in changes))
+
+
+@pytest.mark.parametrize(
+    ("model", "cells", "encoding"), [("tez", [700, 801], "appended"), ("maxwell3d", [70, 81, 63], "inline")]
+)
+def test_large_frames_go_in_bands_and_read_as_one_rank_wrote_them(fdtd, mpi, model, cells, encoding):
+    centre = [0.47 * n for n in cells]
+    config = {
+        "model": model,
+        "grid": {"cells": cells, "spacing": 1},
+        "time": {"steps": 3},
+        "materials": {"wet": {"epsilon": 4, "conductivity": 1e-3}},
+        "geometry": [{"shape": "box", "center": centre, "size": [n / 3 for n in cells], "material": "wet"}],
+        "initial": [{"component": "Ex", "shape": "gaussian", "center": centre, "width": cells[0] / 2}],
+        "output": {"snapshots": {"every": 3, "components": ["Ex", "Hz"], "vtk_encoding": encoding}},
+    }
+    expected, out = fdtd.run(config), mpi(3).run(config)
+    fdtd("compare", expected, out)
+    assert len(outputs.frames(out)) == 2
+    for (time, file), (expected_time, expected_file) in zip(outputs.frames(out), outputs.frames(expected)):
+        assert time == expected_time and file.read_bytes().count(b"<Piece ") > 1
+        (image, arrays), (expected_image, expected_arrays) = outputs.image(file), outputs.image(expected_file)
+        assert image.GetBounds() == expected_image.GetBounds()
+        assert arrays.keys() == {"Ex", "Hz", "epsilon", "conductivity"}
+        np.testing.assert_equal(arrays, expected_arrays)
+
+
+def resume_in_turns(fdtd, mpi, config, stops):
+    for count, steps in stops:
+        flags = ["--resume", "--threads=1", f"--set=time.steps={steps}"]
+        out = (fdtd if count == 1 else mpi(count)).run(config, *flags, out="resumed")
+    assert outputs.report(out)["first_step"] == stops[-2][1]
+    outputs.assert_same_results(out, fdtd.run(config, *flags[1:]))
+
+
+def test_a_checkpoint_resumes_on_any_number_of_ranks(fdtd, mpi):
+    resume_in_turns(fdtd, mpi, EVERY_KIND_OF_STATE, [(3, 230), (1, 271), (4, 333), (2, 403)])
+
+
+def test_poles_at_a_periodic_seam_resume_on_another_number_of_ranks(fdtd, mpi):
+    scene = random_scene("tez", 0) | {"boundaries": {"all": "periodic"}}
+    scene["geometry"] = [{"shape": "box", "min": [3, 0], "max": [9, 4], "material": "clay"}]
+    scene["output"]["checkpoint"] = {"every": 1000}
+    resume_in_turns(fdtd, mpi, scene, [(1, 20), (3, 41), (1, 60)])
