@@ -80,6 +80,9 @@ class Translation:
 
     def shape(self, shape: Config) -> Any:
         place, material = self.place(shape), self.medium(shape["material"])
+        if shape["shape"] == "cylinder":  # along z
+            height = shape["height"] / self.dx
+            return mp.Cylinder(shape["radius"] / self.dx, height=height, center=place["center"], material=material)
         if shape["shape"] != "box":
             return mp.Sphere(shape["radius"] / self.dx, center=place["center"], material=material)
         # Samples on a metal's surface are metal, as they are in fdtd.

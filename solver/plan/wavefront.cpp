@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 namespace fdtd {
 namespace {
@@ -12,14 +11,13 @@ constexpr std::array wavefront_depths{0, 64, 16, 4};
 // Fewer samples than this do not repay waking a thread.
 constexpr std::int64_t samples_per_thread = 16384;
 
-int knob(const char* name, int fallback) { return std::getenv(name) ? std::atoi(std::getenv(name)) : fallback; }
-
-// In 1D and 2D a tile stays in the L1 cache from step to step. In 3D a few planes of a strip stay in the L2 cache.
+// A string's tile stays in the L1 cache, and the others' trails in the L2 cache. Rows shorter than a few pages
+// defeat the processor's prefetcher.
 Index3 cache_sized_tile(int dimensions, int sample_bytes, int row_length) {
-  if (dimensions == 1) return {knob("TX", 6144) / sample_bytes, 1, 1};
-  if (dimensions == 2) return {knob("TX", 2048) / sample_bytes, knob("TY", 2), 1};
+  if (dimensions == 1) return {6144 / sample_bytes, 1, 1};
+  if (dimensions == 2) return {8192 / sample_bytes, 2, 1};
   const int width = std::min(row_length, 4096 / sample_bytes);
-  return {width, std::max(knob("TY", 8192) / (width * sample_bytes), 4), 1};
+  return {width, std::max(12288 / (width * sample_bytes), 4), 1};
 }
 
 }  // namespace
@@ -27,7 +25,7 @@ Index3 cache_sized_tile(int dimensions, int sample_bytes, int row_length) {
 Wavefront::Wavefront(const Layout& layout, Model model, Precision precision, int threads)
     : layout_(layout),
       dimensions_(dimensions(model)),
-      depth_(std::min(knob("TT", wavefront_depths[dimensions_]), layout.max_depth)),
+      depth_(std::min(wavefront_depths[dimensions_], layout.max_depth)),
       region_(aligned(layout.reach(depth_), row_alignment)),
       shape_(cache_sized_tile(dimensions_, bytes_of(precision), region_.shape().x)),
       skew_{row_alignment, dimensions_ > 1 ? 1 : 0, dimensions_ > 2 ? 1 : 0} {

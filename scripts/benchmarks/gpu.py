@@ -1,0 +1,152 @@
+"""The parts of the page that need a GPU."""
+
+import json
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from .runs import PROGRAM, REPOSITORY, Run, figure, output_of, overrides, run, scene_file, table
+
+SMALL_RING = ("grid.cells=512", "grid.spacing=160 nm")
+# The H100 SXM's limits, from its data sheet: bytes a second, and float32 instructions a second.
+MEMORY_SPEED = 3.35e12
+ISSUE_RATE = 33.5e12
+
+
+def rates() -> str:
+    rows: list[list[str | float]] = []
+    # With the instructions that one lossless cell update needs; float64 ones issue at half the rate.
+    for label, instructions, scene, settings in (
+        ("`box_2d`", 8, "box_2d", []),
+        ("`box_2d_tez`", 8, "box_2d_tez", []),
+        ("`ring_2d`", 8, "ring_2d", []),
+        ("`ring_2d_tez`", 8, "ring_2d_tez", []),
+        ("`radar_2d`", 8, "radar_2d", []),
+        ("`box_2d`, float64", 16, "box_2d", ["run.precision=float64"]),
+        ("`string_1d`", 4, "string_1d", []),
+        ("`box_3d`", 24, "box_3d", []),
+        ("`waveguide_3d`", 24, "waveguide_3d", []),
+        *((f"`box_2d` at {n}²", 8, "box_2d", [f"grid.cells={n}"]) for n in (128, 256, 512, 1024)),
+        ("`ring_2d` at 512²", 8, "ring_2d", list(SMALL_RING)),
+    ):
+        result = run(scene, "run.backend=cuda", *settings)
+        share = f"{result.rate * 1e9 * instructions / ISSUE_RATE:.0%}"
+        rows.append([label, result.rate, result.step_seconds * 1e6, share, result.report["seconds"]["setup"]])
+    header = ["scene", "Gcell/s", "µs a step", "share of the arithmetic limit", "set-up, s"]
+    return f"On one {result.report['device']}.\n\n{table(header, rows)}"
+
+
+def kernels() -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        output_of(PROGRAM, "bench", "--seconds", "0.25", "--json", Path(folder) / "bench.json")
+        results = json.loads((Path(folder) / "bench.json").read_text())["results"]
+
+    chart = Figure(figsize=(7, 4.2), layout="constrained")
+    axes = chart.subplots()
+    rows: list[list[str | float]] = []
+    for kernel in dict.fromkeys(row["kernel"] for row in results):
+        own = [row for row in results if row["kernel"] == kernel]
+        sizes = [row["grid"][0] for row in own]
+        axes.loglog(sizes, [row["cells_per_second"] / 1e9 for row in own], "o-", label=kernel)
+        rate = own[-1]["cells_per_second"]
+        is_one_step = kernel.startswith("cuda") and kernel != "cuda/blocked"
+        share = f"{rate * 40 / MEMORY_SPEED:.0%}" if is_one_step else ""
+        rows.append([f"`{kernel}`", rate / 1e9, own[-1]["speedup"]["cpu/reference"], share])
+    axes.set(xlabel="cells a side", ylabel="Gcell/s", title="A pulse in a conducting box, float32")
+    axes.set_xticks(sizes, [str(size) for size in sizes])
+    axes.set_xticks([], minor=True)
+    axes.grid(alpha=0.3)
+    chart.legend(loc="outside right center", reverse=True)
+    chart.savefig(REPOSITORY / "docs" / "images" / "rates.png", dpi=110)
+
+    devices = " and ".join(dict.fromkeys(row["device"] for row in results))
+    header = ["kernel", "Gcell/s", "times `cpu/reference`", "share of the memory's speed"]
+    return f"At {sizes[-1]}², on {devices}.\n\n{table(header, rows)}"
+
+
+def busy_seconds(result: Run) -> float:
+    return float(result.report["seconds"]["total"] - result.report["seconds"]["setup"])
+
+
+def whole_runs() -> str:
+    ring = run("ring_2d")
+    rows: list[list[str | float]] = [["`ring_2d`, from the command to its exit", ring.wall_seconds]]
+
+    frames, every = 12, 5000
+    stepping = run("box_2d", f"time.steps={frames * every}")
+    writing = run("box_2d", f"time.steps={frames}", "output.snapshots={every: 1, components: [Ez]}")
+    both = run("box_2d", f"time.steps={frames * every}", f"output.snapshots={{every: {every}, components: [Ez]}}")
+    rows += [
+        [f"`box_2d`: {frames * every} steps alone, without set-up", busy_seconds(stepping)],
+        [f"{frames + 1} frames of its Ez alone, in both formats", busy_seconds(writing)],
+        ["those steps with those frames", busy_seconds(both)],
+    ]
+
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        settings = overrides([*SMALL_RING, "time.steps=5000"])
+        sweep = ["--vary", "materials.core.index=2.8:2.9:100", "--out", folder, "--quiet"]
+        output_of(PROGRAM, "sweep", scene_file("ring_2d"), *settings, *sweep)
+        rows.append(["a sweep of 100 points of `ring_2d` at 512², 5000 steps each", time.perf_counter() - start])
+    return table(["run", "seconds"], rows)
+
+
+@contextmanager
+def watching_gpu_memory(peaks: list[float]) -> Iterator[None]:
+    command = ["nvidia-smi", "--id=0", "--query-gpu=memory.used", "--format=csv,noheader,nounits", "--loop-ms=20"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as watcher:
+        try:
+            yield
+        finally:
+            watcher.terminate()
+        peaks.append(max(float(line) for line in watcher.communicate()[0].split()) * 2**20)
+
+
+def predicted_bytes(scene: str, settings: list[str]) -> float:
+    text = output_of(PROGRAM, "check", scene_file(scene), *overrides(settings))
+    number, prefix = re.findall(r"([\d.]+) ([kMG])B on the (?:GPU|device)", text)[0]
+    return float(number) * {"k": 1e3, "M": 1e6, "G": 1e9}[prefix]
+
+
+def memory() -> str:
+    peaks: list[float] = []
+    with watching_gpu_memory(peaks):
+        empty = run("box_2d", "grid.cells=16", "time.steps=1e6")
+    rows: list[list[str | float]] = []
+    for scene, kernel, steps in (
+        ("ring_2d", "blocked", 20000),
+        ("waveguide_3d", "blocked", 200),
+        ("waveguide_3d", "global", 100),
+    ):
+        settings = [f"run.kernel={kernel}", f"time.steps={steps}"]
+        with watching_gpu_memory(peaks):
+            result = run(scene, *settings)
+        sizes = (peaks[-1] - peaks[0], predicted_bytes(scene, settings), result.peak_bytes - empty.peak_bytes)
+        rows.append([f"`{scene}`", f"`{kernel}`", *(size / result.report["cells"] for size in sizes)])
+    return table(["scene", "kernel", "on the GPU", "as `fdtd check` predicts", "on the host"], rows)
+
+
+def predicted_scaling() -> str:
+    link_speed, latency = 25e9, 20e-6
+    rows: list[list[str | float]] = []
+    for scene, whole, axes, steps, depth in (("ring_2d", 4096, 2, 1600, 16), ("waveguide_3d", 512, 3, 60, 3)):
+        # Of three ranks, the middle one sends both ways.
+        halo = run(scene, f"time.steps={2 * depth}", ranks=3).report["halo_bytes"]
+        network = halo / link_speed + latency / depth
+        one = run(scene, f"time.steps={steps}").step_seconds
+        for gpus in (8, 64):
+            cells = [whole] * (axes - 1) + [whole // gpus + 2 * depth]
+            origin = [-whole * 10e-9] * (axes - 1) + [-cells[-1] * 10e-9]
+            slab = (f"grid.cells={cells}", f"grid.origin={origin}", "sources=[]", "monitors=[]")
+            compute = run(scene, f"time.steps={steps}", *slab, f"boundaries.{'xyz'[axes - 1]}=pec").step_seconds
+            speedups = f"{figure(one / (compute + network))} to {figure(one / max(compute, network))}"
+            grown = f"{figure(gpus * one / (one + network))} to {figure(gpus * one / max(one, network))}"
+            rows.append([f"`{scene}`", gpus, halo / 1e3, compute * 1e6, network * 1e6, speedups, grown])
+    header = ["scene", "GPUs", "halo, kB a step", "a slab, µs a step", "network, µs a step"]
+    return table([*header, "predicted speedup", "the same, with the grid grown to match"], rows)
