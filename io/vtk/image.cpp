@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cerrno>
-#include <exception>
 
 #include <vtkDataArray.h>
 #include <vtkErrorCode.h>
@@ -31,7 +30,8 @@ vtkSmartPointer<vtkDataArray> view_of(const PointArray& array, std::span<const s
   return view;
 }
 
-/// Fetches each piece of an image when VTK's writer comes to it.
+/// Fetches each piece of an image when VTK's writer comes to it. A failure leaves as an exception, through VTK:
+/// told of it by a return value, the writer would ask for the same piece for ever.
 class PieceSource final : public vtkImageAlgorithm {
  public:
   PieceSource(const Grid& grid, const FrameRequest& frame, const std::vector<PointArray>& arrays)
@@ -43,11 +43,6 @@ class PieceSource final : public vtkImageAlgorithm {
     SetNumberOfInputPorts(0);
     origin_.resize(3, 0);
     spacing_.resize(3, double{spacing_.front()});  // 1 m beside nanometres would upset ParaView's camera
-  }
-
-  /// An exception cannot pass through VTK, so it waits here.
-  void throw_if_failed() const {
-    if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
@@ -63,7 +58,7 @@ class PieceSource final : public vtkImageAlgorithm {
   }
 
   int RequestData(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
-                  vtkInformationVector* outputs) override try {
+                  vtkInformationVector* outputs) override {
     int* extent = outputs->GetInformationObject(0)->Get(vtkStreamingDemandDrivenPipeline::UPDATE_EXTENT());
     const Box pixels{{extent[0], extent[2], extent[4]}, {extent[1] + 1, extent[3] + 1, extent[5] + 1}};
     vtkImageData* image = vtkImageData::GetData(outputs);
@@ -76,9 +71,6 @@ class PieceSource final : public vtkImageAlgorithm {
     }
     image->GetPointData()->SetActiveScalars(arrays_.front().name.c_str());
     return 1;
-  } catch (...) {
-    if (!failure_) failure_ = std::current_exception();
-    return 0;
   }
 
   Index3 shape_;
@@ -86,7 +78,6 @@ class PieceSource final : public vtkImageAlgorithm {
   std::vector<double> spacing_;
   const std::vector<PointArray>& arrays_;
   std::vector<std::shared_ptr<PendingFrame>> piece_;
-  std::exception_ptr failure_;
 };
 
 void choose_encoding(vtkXMLWriter& writer, const SnapshotSettings& settings) {
@@ -124,7 +115,6 @@ void write_image(const std::filesystem::path& file, const Grid& grid, const Snap
   writer->SetNumberOfPieces(pieces);
   writer->SetFileName(draft.path().c_str());
   const bool written = writer->Write() == 1;  // which it also says of a full disk
-  source->throw_if_failed();
   if (!written || writer->GetErrorCode() != vtkErrorCode::NoError)
     fail_to_write(file, as_errno(writer->GetErrorCode()));
   draft.publish();

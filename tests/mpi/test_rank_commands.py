@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import signal
 import subprocess
 
@@ -77,6 +78,25 @@ def test_an_error_of_another_rank_ends_all_and_is_shown_once(fdtd, mpi):
     process = subprocess.run(launch, cwd=fdtd.folder, capture_output=True, text=True, timeout=60)
     [error] = errors(process.stderr)
     assert process.returncode == 2 and re.match(r"error: rank [12]: .*config0.yaml", error)
+
+
+def test_a_rank_that_runs_out_of_memory_in_a_snapshot_ends_all(fdtd, mpi):
+    # Stepping allocates nothing large, so the limit strikes when a frame is next asked for.
+    snapshots = {"every": 50, "formats": ["vtk"]}
+    config = fdtd.write(
+        ENDLESS | {"grid": {"cells": [600, 700], "spacing": "1 mm"}, "output": {"snapshots": snapshots}}
+    )
+    out = fdtd.folder / "out"
+    without_reserve = os.environ | {"MALLOC_MMAP_THRESHOLD_": "65536"}
+    launcher = mpi(2).start("run", config, "--out", out, "--threads=1", env=without_reserve)
+    try:
+        outputs.wait_for((out / "fields_00000050.vti").exists, launcher)
+        resource.prlimit(process_of_rank(launcher, 1), resource.RLIMIT_AS, (1, 1))
+        [error] = errors(launcher.communicate(timeout=20)[1])
+    finally:
+        launcher.terminate()
+    assert launcher.returncode == 1 and "rank 1: out of memory" in error
+    assert sorted(out.glob("fields_*")) == [file for _, file in outputs.frames(out)]
 
 
 def test_divergence_reads_as_on_one_rank(fdtd, mpi):

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import outputs
 import pytest
+import yaml
 from random_scenes import COMPONENTS, random_scene
 
 TESTS = Path(__file__).resolve().parents[1]
@@ -30,7 +31,12 @@ def test_random_scene(fdtd, mpi, model, seed):
 
 @pytest.mark.parametrize("config", SCENARIOS, ids=lambda path: path.parent.name)
 def test_scenario(fdtd, mpi, config):
-    changes = ["time.duration=null", "time.steps=100", "output.snapshots={every: 100, formats: [hdf5]}"]
+    # In so few steps a source may reach no cut, so a wide pulse fills the grid from the start.
+    scene = yaml.safe_load(config.read_text())
+    spacing, unit = scene["grid"]["spacing"].split()
+    component, centre = {"tmz": ("Ez", [0, 0]), "tez": ("Ex", [0, 0]), "maxwell3d": ("Ez", [0, 0, 0])}[scene["model"]]
+    pulse = f"{{component: {component}, shape: gaussian, center: {centre}, width: {100 * float(spacing)} {unit}}}"
+    changes = [f"initial=[{pulse}]", "time={steps: 60}", "output.snapshots={every: 60, formats: [hdf5]}"]
     assert_any_count_gives_the_same(fdtd, mpi, config, "--threads=1", *(f"--set={change}" for change in changes))
 
 
