@@ -11,7 +11,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from paraview import simple as pv
+from vtkmodules.util.numpy_support import vtk_to_numpy
 
 COMPONENTS = ("u", "Ez", "Hz", "Ex", "Ey", "Hx", "Hy")  # the first that a 1D or 2D run holds is shown
 MATERIALS = ("epsilon", "speed", "conductivity", "pec")
@@ -42,6 +44,12 @@ def largest(values: list[float]) -> float:
 
 def peak(source: Any, name: str) -> float:
     return largest(source.PointData[name].GetRange())
+
+
+def colour_limit(surface: Any, name: str) -> float:
+    """Lets the brightest few samples saturate, or a point source would hide its wave."""
+    magnitudes = np.sort(np.abs(vtk_to_numpy(pv.servermanager.Fetch(surface).GetPointData().GetArray(name))))
+    return float(max(magnitudes[-1 - min(64, len(magnitudes) // 100)], 1e-3 * magnitudes[-1]))
 
 
 def choose_component(source: Any, wanted: str | None, is_volume: bool) -> str:
@@ -124,7 +132,7 @@ def field_view(source: Any, component: str, time: float, flat_axes: list[int]) -
     for surface in surfaces:
         surface.Transform.Scale = [1 / factor] * 3
         surface.UpdatePipeline(time)
-    limit = max(peak(surface, component) for surface in surfaces) or 1.0
+    limit = max(colour_limit(surface, component) for surface in surfaces) or 1.0
     for surface in surfaces:
         show_field(surface, view, component, limit)
         show_lines(surface, view, [0.003 * max(extent) * step for step in toward_eye])
