@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from .runs import PROGRAM, REPOSITORY, Run, figure, output_of, overrides, run, scene_file, table
 
 SMALL_RING = ("grid.cells=512", "grid.spacing=160 nm")
@@ -43,6 +41,8 @@ def rates() -> str:
 
 
 def kernels() -> str:
+    from matplotlib.figure import Figure  # only now: a child's peak memory starts from this process's
+
     with tempfile.TemporaryDirectory() as folder:
         output_of(PROGRAM, "bench", "--seconds", "0.25", "--json", Path(folder) / "bench.json")
         results = json.loads((Path(folder) / "bench.json").read_text())["results"]

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 
 import h5py
 import jsonschema
@@ -34,10 +35,12 @@ def save(path, **arrays):
 
 def measured_check(fdtd, config):
     """The exit status, stderr, processor seconds and peak bytes of `fdtd check`."""
-    with fdtd.start("check", fdtd.write(config)) as process:
-        errors = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    return os.waitstatus_to_exitcode(status), errors, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
+    # A child of this process would start with this process's peak, so GNU time stands between them.
+    usage = fdtd.folder / "usage"
+    command = ["/usr/bin/time", "-q", "-f", "%U %S %M", "-o", usage, fdtd.path, "check", fdtd.write(config)]
+    result = subprocess.run(command, capture_output=True, text=True)
+    user, system, kibibytes = map(float, usage.read_text().split())
+    return result.returncode, result.stderr, user + system, kibibytes * 1024
 
 
 @pytest.fixture

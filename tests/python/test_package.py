@@ -155,7 +155,8 @@ def test_errors_carry_the_programs_message(tmp_path):
 
 def test_an_interrupt_saves_the_run(fdtd):
     endless = fdtd.write({"model": "wave1d", "grid": {"cells": 10_000, "size": 1}, "time": {"steps": 10**9}})
-    script = f"import fdtd; fdtd.run({str(endless)!r}, {str(fdtd.folder / 'a')!r})"
+    script = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "  # a background job ignores it
+    script += f"import fdtd; fdtd.run({str(endless)!r}, {str(fdtd.folder / 'a')!r})"
     with subprocess.Popen(
         [sys.executable, "-c", script], cwd=fdtd.repository / "python", stderr=subprocess.PIPE
     ) as python:
