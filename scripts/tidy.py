@@ -34,16 +34,14 @@ def units_to_check(build: Path) -> dict[Path, list[str]]:
     # clang rejects nvcc's flags, and no build compiles every file: the fuzzers, or both sides of an option.
     plain = ["--", "-std=c++20", "-fopenmp", f"-I{ROOT}"]
     nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
-    for name in output_of("git", "ls-files", "*.cpp", "*.cu").splitlines():
-        file = ROOT / name
-        if file in covered:
-            continue
-        if file.suffix == ".cpp":
-            units[file] = plain
-        elif nvcc:
-            units[file] = [*plain, "-xcuda", "--cuda-host-only", f"--cuda-path={Path(nvcc).resolve().parents[1]}"]
-        else:
-            print(f"clang-tidy skips {name}: the CUDA Toolkit is not installed")
+    rest = [ROOT / name for name in output_of("git", "ls-files", "*.cpp", "*.cu").splitlines()]
+    units |= {file: plain for file in rest if file.suffix == ".cpp" and file not in covered}
+    if nvcc:
+        cuda = build / "all_cuda_files.cu"
+        cuda.write_text("".join(f'#include "{file}"\n' for file in rest if file.suffix == ".cu"))
+        units[cuda] = [*plain, "-xcuda", "--cuda-host-only", f"--cuda-path={Path(nvcc).resolve().parents[1]}"]
+    else:
+        print("clang-tidy skips the .cu files: the CUDA Toolkit is not installed")
     return units
 
 

@@ -19,12 +19,13 @@ def beside_meep() -> str:
     box, ring = meep_rate("box_2d", 30), meep_rate("ring_2d", 30)
     guide = meep_rate("waveguide_3d", 60, "128", "80e-9")
     rows: list[list[str | float]] = []
-    for label, meep, scene, settings in (
+    cases: list[tuple[str, float, str, list[str]]] = [
         ("`box_2d`", box, "box_2d", []),
         ("`box_2d`, float64", box, "box_2d", ["run.precision=float64"]),
         ("`ring_2d`", ring, "ring_2d", []),
         ("`waveguide_3d` at 128³", guide, "waveguide_3d", ["grid.cells=128", "grid.spacing=80 nm"]),
-    ):
+    ]
+    for label, meep, scene, settings in cases:
         reference = run(scene, *ONE_CORE, *settings, "time.steps=48", "run.kernel=reference")
         blocked = run(scene, *ONE_CORE, *settings, "time.steps=320")
         rows.append([label, meep, reference.rate, blocked.rate, blocked.rate / meep, blocked.rate / reference.rate])

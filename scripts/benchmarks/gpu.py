@@ -20,7 +20,7 @@ ISSUE_RATE = 33.5e12
 def rates() -> str:
     rows: list[list[str | float]] = []
     # With the instructions that one lossless cell update needs; float64 ones issue at half the rate.
-    for label, instructions, scene, settings in (
+    cases: list[tuple[str, int, str, list[str]]] = [
         ("`box_2d`", 8, "box_2d", []),
         ("`box_2d_tez`", 8, "box_2d_tez", []),
         ("`ring_2d`", 8, "ring_2d", []),
@@ -32,7 +32,8 @@ def rates() -> str:
         ("`waveguide_3d`", 24, "waveguide_3d", []),
         *((f"`box_2d` at {n}²", 8, "box_2d", [f"grid.cells={n}"]) for n in (128, 256, 512, 1024)),
         ("`ring_2d` at 512²", 8, "ring_2d", list(SMALL_RING)),
-    ):
+    ]
+    for label, instructions, scene, settings in cases:
         result = run(scene, "run.backend=cuda", *settings)
         share = f"{result.rate * 1e9 * instructions / ISSUE_RATE:.0%}"
         rows.append([label, result.rate, result.step_seconds * 1e6, share, result.report["seconds"]["setup"]])

@@ -1,7 +1,4 @@
 // cuda/blocked: many steps for each trip through main memory. This file cuts the grid and launches the passes.
-#include <cstdio>
-#include <cstdlib>
-
 #include "solver/cuda/blocked.cuh"
 #include "solver/cuda/schedules.cuh"
 #include "solver/cuda/steppers.hpp"
@@ -45,7 +42,7 @@ class BlockedSchedule final : public Schedule<Real> {
     overlap_.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap_.val.programmaticStreamSerializationAllowed = 1;
     launch_.attrs = &overlap_;
-    launch_.numAttrs = can_overlap(kernel_) && !std::getenv("NOPDL") ? 1 : 0;
+    launch_.numAttrs = can_overlap(kernel_) ? 1 : 0;
 
     queue_ = {.tiles = gpu.share(tiling.tiles.data(), tiles),
               .count = tiles,
@@ -55,12 +52,7 @@ class BlockedSchedule final : public Schedule<Real> {
               .gain_arrays = gain_arrays(plan.gain_of),
               .scratch = gpu.allocate<Real>(resident_blocks_ * tiling.scratch),
               .scratch_per_block = tiling.scratch,
-              .tickets = gpu.allocate<unsigned>(1),
-              .knob = std::getenv("GK") ? std::atoi(std::getenv("GK")) : depth_ / 3};
-    if (std::getenv("GV")) {
-      std::printf("[%dx%dx%d R%d T%d tiles %d smem %ld scratch %ld] ", tiling.shape.size.x, tiling.shape.size.y,
-                  tiling.shape.size.z, tiling.shape.rows, depth_, tiles, tiling.shared_bytes, tiling.scratch);
-    }
+              .tickets = gpu.allocate<unsigned>(1)};
   }
 
   int depth() const override { return depth_; }

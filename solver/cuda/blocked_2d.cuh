@@ -31,7 +31,7 @@ class SheetTile {
     const int next = queue_.draw_next();
 #pragma unroll 1
     for (int level = 0; level < pass_.steps; ++level) {
-      if (level == queue_.knob && next < queue_.count) prefetch(queue_.tiles[next]);
+      if (level == pass_.steps / 3 && next < queue_.count) prefetch(queue_.tiles[next]);
       half_step<Half::first>(level);
       half_step<Half::second>(level);
     }

@@ -17,7 +17,7 @@ __global__ void update_from_global(const __grid_constant__ Pass<Real> pass, cons
 template <Model M, class Real>
 class GlobalUpdate {
  public:
-  GlobalUpdate(Gpu& gpu, const Box& box) : stream_(gpu.stream()), blocks_{box, block_knob(M, {128, 2, 1})} {}
+  GlobalUpdate(Gpu& gpu, const Box& box) : stream_(gpu.stream()), blocks_{box, block_shape(M, {128, 2, 1})} {}
 
   template <Half H>
   void launch(const Pass<Real>& pass) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdlib>
 #include <vector>
 
 #include "solver/cuda/schedules.cuh"
@@ -30,10 +29,9 @@ struct Blocks {
   }
 };
 
-inline Index3 block_knob(Model model, Index3 shape) {
-  if (model == Model::wave1d) return {256, 1, 1};
-  if (std::getenv("BX")) shape = {std::atoi(std::getenv("BX")), std::atoi(std::getenv("BY")), 1};
-  return shape;
+/// The shape of a block: `in_plane`, or as many threads in one row on a string.
+constexpr Index3 block_shape(Model model, Index3 in_plane) {
+  return model == Model::wave1d ? Index3{in_plane.x * in_plane.y, 1, 1} : in_plane;
 }
 
 /// The features of a plan, which act through small launches of their own around each update.

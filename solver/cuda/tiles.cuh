@@ -29,7 +29,6 @@ struct TileQueue {
   Real* scratch = nullptr;
   std::int64_t scratch_per_block = 0;
   unsigned* tickets = nullptr;
-  int knob = 0;
 
   __device__ Real* block_scratch() const { return scratch + blockIdx.x * scratch_per_block; }
 

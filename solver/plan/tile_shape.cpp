@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 
 #include "solver/core/errors.hpp"
@@ -18,12 +17,6 @@ constexpr double cycles_per_row = 9.5;         // one warp's pack of each compon
 constexpr double cycles_per_row_moved = 12;    // one warp's pack, to or from the L2 cache
 constexpr double feature_slowdown = 2.5;       // of a tile with features, for which a small grid waits
 constexpr double plane_overhead_threads = 96;  // the fixed cost of a plane, as if it had this many more threads
-
-int tile_knob(const char* name) { return std::getenv(name) ? std::atoi(std::getenv(name)) : 0; }
-bool knobs_allow(int rows, int warps, int depth) {
-  return (!tile_knob("GR") || tile_knob("GR") == rows) && (!tile_knob("GW") || tile_knob("GW") == warps) &&
-         (!tile_knob("GT") || tile_knob("GT") == depth);
-}
 
 class BestShape {
  public:
@@ -56,9 +49,7 @@ class BestShape {
 
 TileShape string_shape(const Plan& plan, int pack) {
   const int length = warp_size * string_packs * pack;
-  return {.size = {length, 1, 1},
-          .depth = std::min(tile_knob("GT") ? tile_knob("GT") : 3 * length / 32, plan.layout.max_depth),
-          .pack = pack};
+  return {.size = {length, 1, 1}, .depth = std::min(3 * length / 32, plan.layout.max_depth), .pack = pack};
 }
 
 TileShape sheet_shape(const Plan& plan, const GpuLimits& gpu, int pack) {
@@ -67,7 +58,6 @@ TileShape sheet_shape(const Plan& plan, const GpuLimits& gpu, int pack) {
   for (const int rows : {tall_rows, short_rows}) {
     for (int warps = 2; warps <= most_warps(rows); ++warps) {
       for (int depth = 1; depth <= plan.layout.max_depth; ++depth) {
-        if (!knobs_allow(rows, warps, depth)) continue;
         // Each warp shows its first and last row to its neighbours, and keeps its gains in shared memory.
         const TileShape shape{.size = {warp_size * pack, rows * warps, 1},
                               .depth = depth,
@@ -92,7 +82,6 @@ TileShape column_shape(const Plan& plan, const GpuLimits& gpu, int pack) {
   BestShape best(plan, gpu);
   for (int threads = 2 * warp_size; threads <= most_plane_threads; threads += warp_size) {
     for (int depth = 1; depth <= plan.layout.max_depth; ++depth) {
-      if (!knobs_allow(0, threads / warp_size, depth)) continue;
       for (int parts = 1; parts <= height; parts += 1 + parts / 16) {
         // Six components for each step in flight, and six more arrays for the neighbours of H.
         const TileShape shape{.size = {plane_lanes * pack, threads / plane_lanes, ceil_div(height, parts) + 2 * depth},

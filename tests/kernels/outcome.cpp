@@ -76,7 +76,7 @@ std::string first_difference(const Outcome& actual, const Outcome& expected) {
       return text.str();
     }
   }
-  return "";
+  return no_difference;
 }
 
 void copy_state(Stepper& from, Stepper& to, const Plan& plan) {

@@ -23,7 +23,9 @@ struct Outcome {
 
 Outcome outcome_of(Stepper& stepper, const Plan& plan, bool with_frames = true);
 
-/// Names the first value that differs; empty if none does.
+inline const std::string no_difference = "no difference";
+
+/// Names the first value that differs, or gives `no_difference`.
 std::string first_difference(const Outcome& actual, const Outcome& expected);
 
 /// Does what a checkpoint does.

@@ -111,7 +111,7 @@ void check_splits(Model model, unsigned scenes, const std::vector<StepperMaker>&
         });
       }
     }
-    CHECK(first_difference(joined(shares, expected), expected).c_str() == std::string());
+    CHECK(first_difference(joined(shares, expected), expected) == no_difference);
   }
 }
 

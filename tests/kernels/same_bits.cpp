@@ -70,12 +70,12 @@ void check_scene(Model model, Index3 cells, unsigned seed, const std::vector<Con
     whole->start();
     whole->advance(0, 1);
     whole->advance(1, halfway - 1);
-    CHECK(first_difference(outcome_of(*whole, *plan), expected_halfway).c_str() == std::string());
+    CHECK(first_difference(outcome_of(*whole, *plan), expected_halfway) == no_difference);
 
     const auto resumed = contender.make_stepper(plan);
     copy_state(*paused, *resumed, *plan);
     resumed->advance(halfway, rest);
-    CHECK(first_difference(outcome_of(*resumed, *plan), expected).c_str() == std::string());
+    CHECK(first_difference(outcome_of(*resumed, *plan), expected) == no_difference);
   }
 }
 
