@@ -50,6 +50,7 @@ class BlockedSchedule final : public Schedule<Real> {
               .gain_planes = gpu.share(tiling.gain_planes.data(), std::ssize(tiling.gain_planes)),
               .stored = plan.layout.stored,
               .gain_arrays = gain_arrays(plan.gain_of),
+              .shared_packs = static_cast<int>(tiling.shared_bytes / pack_bytes),
               .scratch = gpu.allocate<Real>(resident_blocks_ * tiling.scratch),
               .scratch_per_block = tiling.scratch,
               .tickets = gpu.allocate<unsigned>(1)};

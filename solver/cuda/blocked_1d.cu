@@ -34,6 +34,11 @@ struct StringSite {
   }
 };
 
+// A warp is a whole tile, so all the features concern it.
+struct EveryOne {
+  __device__ bool operator()(const TileFeature& /*entry*/) const { return true; }
+};
+
 template <class Real>
 class StringTile {
   using Value = GpuPack<Real>;
@@ -49,6 +54,7 @@ class StringTile {
   template <bool HasFeatures>
   __device__ __forceinline__ void run() {
     load();
+    if constexpr (HasFeatures) features_.find(queue_.features, tile_, EveryOne{});
 #pragma unroll 1
     for (int level = 0; level < pass_.steps; ++level) {
       half_step<Half::first, HasFeatures>(level);
@@ -101,7 +107,6 @@ class StringTile {
 
   template <Stage S>
   __device__ __forceinline__ void act(int level) {
-    const auto every_one = [](const TileFeature&) { return true; };
     const auto act_on_stretch = [&](auto action, const TileFeature& entry, Real* records) {
       const Feature feature = entry.feature;
       FDTD_UNROLL
@@ -113,13 +118,14 @@ class StringTile {
                PoleSet{});
       }
     };
-    for_each_feature<model, S>(pass_, queue_.features, tile_.stage_start, level, every_one, act_on_stretch);
+    features_.template for_each<model, S>(pass_, queue_.features, tile_, level, EveryOne{}, act_on_stretch);
   }
 
   const Pass<Real>& pass_;
   const TileQueue<Real>& queue_;
   const Tile& tile_;
   int x_;
+  WarpFeatures features_;
   StringStretch<Real> stretch_;
 };
 

@@ -7,80 +7,128 @@
 // shuffle; along y they are in the thread's own registers, or come from the next warp through shared memory.
 //
 // Shared memory holds the rows of E that warps show each other, some zeros, the rows of H, the gains, and the stashes.
+// What they leave free at its end receives the fields of the block's next tile, while it computes this one.
 namespace fdtd {
 
-/// A *plain* tile has uniform gains and no features, and needs nothing but its registers.
-template <Model M, class Real, int Rows, bool IsPlain>
+/// A block's next tile, and how many of its fields are already on their way to shared memory.
+struct NextTile {
+  int index = 0;
+  int fetched = 0;
+};
+
+template <Model M, class Real, int Rows, TileKind Kind>
 class SheetTile {
   using Value = GpuPack<Real>;
   using Access = SheetFeature<M, Real, Rows>;
 
  public:
   __device__ SheetTile(const Pass<Real>& pass, const TileQueue<Real>& queue, const Tile& tile, Value* shared)
-      : pass_(pass), queue_(queue), tile_(tile), shared_(shared) {
+      : pass_(pass),
+        queue_(queue),
+        tile_(tile),
+        shared_(shared),
+        among_zeros_(kept_in_register(shared + blockDim.x + threadIdx.x)) {
     const auto lane = static_cast<int>(threadIdx.x % warp_size);
-    first_ = tile.origin + Index3{lane * Value::width, warp_index() * Rows, 0};
-    column_.gains = shared + 2 * blockDim.x + zero_packs + warp_index() * queue.gain_arrays * Rows * warp_size + lane;
+    first_ = tile.origin + Index3{lane * Value::width, warp_ * Rows, 0};
+    column_.gains = shared + 2 * blockDim.x + zero_packs + warp_ * queue.gain_arrays * Rows * warp_size + lane;
   }
 
-  /// Returns the block's next tile.
-  __device__ __forceinline__ int run() {
-    if constexpr (!IsPlain) for_each_stash([](const Access& access) { access.fill_stash(); });
+  __device__ __forceinline__ NextTile run(int fetched) {
     load_gains();
-    load_fields();
-    const int next = queue_.draw_next();
+    if constexpr (Kind == TileKind::general) {
+      features_.find(queue_.features, tile_, concerns_warp());
+      for_each_stash([](const Access& access) { access.fill_stash(); });
+    }
+    load_fields(fetched);
+    const NextTile next = fetch(queue_.draw_next());
 #pragma unroll 1
     for (int level = 0; level < pass_.steps; ++level) {
-      if (level == pass_.steps / 3 && next < queue_.count) prefetch(queue_.tiles[next]);
       half_step<Half::first>(level);
       half_step<Half::second>(level);
     }
     store_fields();
-    if constexpr (!IsPlain) for_each_stash([&](const Access& access) { access.empty_stash(tile_.owned); });
+    if constexpr (Kind == TileKind::general)
+      for_each_stash([&](const Access& access) { access.empty_stash(tile_.owned); });
     return next;
   }
 
  private:
+  __device__ auto concerns_warp() const {
+    return [this](const TileFeature& entry) { return entry.by_warp[warp_] != TileFeature::idle; };
+  }
+
   __device__ Access access_to(const TileFeature& entry) const {
-    return Access(pass_, entry, first_, reinterpret_cast<Real*>(shared_), queue_.block_scratch());
+    return Access(pass_, entry, first_, warp_, reinterpret_cast<Real*>(shared_), queue_.block_scratch());
   }
 
   template <class Visit>
   __device__ __forceinline__ void for_each_stash(const Visit& visit) const {
     for (int k = tile_.stage_start[0]; k < tile_.stage_start[stage_count]; ++k) {
-      if (Access::concerns_warp(queue_.features[k])) visit(access_to(queue_.features[k]));
+      if (concerns_warp()(queue_.features[k])) visit(access_to(queue_.features[k]));
     }
   }
 
-  __device__ __forceinline__ void load_rows(const Real* array, Value (&packs)[Rows]) const {
-    const RowSpan rows = rows_meeting<Value, Rows>(queue_.stored, first_);
-    const Real* source = array + pass_.fields.offset(first_);
-    FDTD_UNROLL
-    for (int row = 0; row < Rows; ++row) {
-      packs[row] = load_or_zero<Value>(IsPlain || rows.has(row), source + row * pass_.fields.row);
-    }
+  /// Starts to copy a thread's rows of an array, from the pack at `first`, to [row][lane] in shared memory.
+  __device__ __forceinline__ void fetch_rows(const Real* array, Index3 first, Value* target) const {
+    const RowSpan rows = rows_meeting<Value, Rows>(queue_.stored, first);
+    const Real* source = array + pass_.fields.offset(first);
+#pragma unroll 2
+    for (int row = 0; row < Rows; ++row)
+      fetch_or_zero(rows.has(row), source + row * pass_.fields.row, target + row * warp_size);
+    __pipeline_commit();
+  }
+
+  __device__ Value* landing(int slot) const {
+    return shared_ + queue_.shared_packs - (slot + 1) * Rows * blockDim.x + warp_ * Rows * warp_size +
+           threadIdx.x % warp_size;
+  }
+
+  __device__ __forceinline__ NextTile fetch(int index) const {
+    if (index >= queue_.count) return {index};
+    const Tile& tile = queue_.tiles[index];
+    const Index3 first = first_ - tile_.origin + tile.origin;
+    const int count = min(tile_.spare_fields, tile.spare_fields);
+#pragma unroll 1
+    for (int slot = 0; slot < count; ++slot) fetch_rows(pass_.state + slot * pass_.fields.next, first, landing(slot));
+    return {index, count};
   }
 
   __device__ __forceinline__ void load_gains() {
     for_each_component<M>([&](auto c) {
       const Real* gains = pass_.gains[index_of(c)];
-      const bool has_array = !pass_.has_uniform_gain(c);
-      const Real first = has_array ? gains[pass_.fields.offset(tile_.origin)] : pass_.uniform_gains[index_of(c)];
-      column_.uniform_gains[slot_of(M, c)] = IsPlain ? first : pass_.uniform_gains[index_of(c)];
-      if (IsPlain || !has_array) return;
+      Real& uniform = column_.uniform_gains[slot_of(M, c)];
+      uniform = pass_.uniform_gains[index_of(c)];
+      if (pass_.has_uniform_gain(c)) return;
       Value* target = column_.gains + gain_slot(M, c) * Rows * warp_size;
-      Value packs[Rows];
-      FDTD_UNROLL
-      for (Value& pack : packs) pack = Value::all(first);
-      if (!tile_.has_uniform_gains) load_rows(gains, packs);
-      FDTD_UNROLL
-      for (int row = 0; row < Rows; ++row) target[row * warp_size] = packs[row];
+      if (Kind == TileKind::plain) {
+        uniform = gains[pass_.fields.offset(tile_.origin)];
+      } else if (Kind == TileKind::general && tile_.has_uniform_gains) {
+        const Value gain = Value::all(gains[pass_.fields.offset(tile_.origin)]);
+        for (int row = 0; row < Rows; ++row) target[row * warp_size] = gain;
+      } else {
+        fetch_rows(gains, first_, target);
+      }
     });
   }
 
-  __device__ __forceinline__ void load_fields() {
+  __device__ __forceinline__ void load_fields(int fetched) {
+    const RowSpan rows = rows_meeting<Value, Rows>(queue_.stored, first_);
     FDTD_UNROLL
-    for (int slot = 0; slot < 3; ++slot) load_rows(pass_.state + slot * pass_.fields.next, column_.fields[slot]);
+    for (int slot = 2; slot >= 0; --slot) {
+      Value(&packs)[Rows] = column_.fields[slot];
+      if (slot < fetched) {
+        __pipeline_wait_prior(0);
+        FDTD_UNROLL
+        for (int row = 0; row < Rows; ++row) packs[row] = landing(slot)[row * warp_size];
+      } else {
+        const Real* source = pass_.state + slot * pass_.fields.next + pass_.fields.offset(first_);
+        FDTD_UNROLL
+        for (int row = 0; row < Rows; ++row) {
+          packs[row] = load_or_zero<Value>(Kind == TileKind::plain || rows.has(row), source + row * pass_.fields.row);
+        }
+      }
+    }
+    __pipeline_wait_prior(0);  // for the gains
   }
 
   __device__ __forceinline__ void store_fields() const {
@@ -95,42 +143,27 @@ class SheetTile {
     }
   }
 
-  // Main memory works on the next tile while the block computes this one.
-  __device__ __forceinline__ void prefetch(const Tile& tile) const {
-    constexpr int line = 128 / sizeof(Real);
-    constexpr int lines = warp_size * Value::width / line + 1;
-    const Index3 origin = tile.origin;
-#pragma unroll 1
-    for (auto k = static_cast<int>(threadIdx.x); k < lines * Rows * static_cast<int>(blockDim.x / warp_size);
-         k += blockDim.x) {
-      const Index3 at = origin + Index3{min(k % lines * line, warp_size * Value::width - 1), k / lines, 0};
-      if (!queue_.stored.contains(at)) continue;
-      for (int slot = 0; slot < 3; ++slot)
-        prefetch_to_l2(pass_.state + slot * pass_.fields.next + pass_.fields.offset(at));
-    }
-  }
-
   // H needs the row of E above it, and E the row of H below.
   template <Half H>
   __device__ __forceinline__ void exchange_edges() {
     if constexpr (H == Half::first) {
-      shared_[threadIdx.x] = column_.fields[slot_of(M, M == Model::tmz ? Component::ez : Component::ex)][0];
+      Value* edge = among_zeros_ - blockDim.x;
+      *edge = column_.fields[slot_of(M, M == Model::tmz ? Component::ez : Component::ex)][0];
       __syncthreads();
-      column_.beyond = shared_[threadIdx.x + warp_size];
+      column_.beyond = edge[warp_size];
     } else {
-      Value* edges = shared_ + blockDim.x + zero_packs - warp_size;
-      edges[threadIdx.x + warp_size] =
-          column_.fields[slot_of(M, M == Model::tmz ? Component::hx : Component::hz)][Rows - 1];
+      Value* edge = among_zeros_ + zero_packs;
+      *edge = column_.fields[slot_of(M, M == Model::tmz ? Component::hx : Component::hz)][Rows - 1];
       __syncthreads();
-      column_.beyond = edges[threadIdx.x];
+      column_.beyond = edge[-warp_size];
     }
   }
 
   template <Half H>
   __device__ __forceinline__ void half_step(int level) {
     exchange_edges<H>();
-    if constexpr (IsPlain) {
-      update_rows<H>(VaryingGains::none);
+    if constexpr (Kind != TileKind::general) {
+      update_rows<H>(Kind == TileKind::plain ? VaryingGains::none : VaryingGains::electric);
     } else {
       const bool mu_varies = !pass_.has_uniform_gain(M == Model::tmz ? Component::hx : Component::hz);
       act<before(H)>(level, VaryingGains::electric);
@@ -155,18 +188,20 @@ class SheetTile {
 
   template <Stage S>
   __device__ __forceinline__ void act(int level, VaryingGains varying) {
-    if (!has_features_) return;
-    for_each_feature<M, S>(pass_, queue_.features, tile_.stage_start, level, Access::concerns_warp,
-                           [&](auto action, const TileFeature& entry, Real* records) {
-                             access_to(entry).act(action, {pass_, column_, 0, varying}, level, records, tile_.owned);
-                           });
+    features_.template for_each<M, S>(pass_, queue_.features, tile_, level, concerns_warp(),
+                                      [&](auto action, const TileFeature& entry, Real* records) {
+                                        access_to(entry).act(action, {pass_, column_, 0, varying}, level, records,
+                                                             tile_.owned);
+                                      });
   }
 
   const Pass<Real>& pass_;
   const TileQueue<Real>& queue_;
   const Tile& tile_;
   Value* shared_;
-  bool has_features_ = tile_.has_features();
+  Value* among_zeros_;  // this thread's offset from their start
+  int warp_ = warp_index();
+  WarpFeatures features_;
   Index3 first_;
   SheetColumn<Real, Rows> column_;
 };
@@ -179,15 +214,17 @@ __global__ __launch_bounds__(most_warps(Rows) * warp_size,
   extern __shared__ __align__(16) std::byte sheet_memory[];
   auto* shared = reinterpret_cast<Value*>(sheet_memory);
   for (unsigned k = threadIdx.x; k < zero_packs; k += blockDim.x) shared[blockDim.x + k] = Value::all(0);
-  prefetch_to_l2(queue.tiles + blockIdx.x);
   follow_last_pass();
 
-  for (auto index = static_cast<int>(blockIdx.x); index < queue.count;) {
-    const Tile& tile = queue.tiles[index];
-    if (tile.has_uniform_gains && !tile.has_features()) {
-      index = SheetTile<M, Real, Rows, true>(pass, queue, tile, shared).run();
+  NextTile next{static_cast<int>(blockIdx.x)};
+  while (queue.count > next.index) {
+    const Tile& tile = queue.tiles[next.index];
+    if (tile.kind == TileKind::plain) {
+      next = SheetTile<M, Real, Rows, TileKind::plain>(pass, queue, tile, shared).run(next.fetched);
+    } else if (tile.kind == TileKind::dielectric) {
+      next = SheetTile<M, Real, Rows, TileKind::dielectric>(pass, queue, tile, shared).run(next.fetched);
     } else {
-      index = SheetTile<M, Real, Rows, false>(pass, queue, tile, shared).run();
+      next = SheetTile<M, Real, Rows, TileKind::general>(pass, queue, tile, shared).run(next.fetched);
     }
     __syncthreads();  // the next tile's stashes lie elsewhere
   }

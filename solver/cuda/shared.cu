@@ -61,7 +61,7 @@ __global__ void update_from_shared(const __grid_constant__ Pass<Real> pass, cons
 template <Model M, class Real>
 class SharedUpdate {
  public:
-  SharedUpdate(Gpu& gpu, const Box& box) : stream_(gpu.stream()), blocks_{box, block_shape(M, {64, 4, 1})} {}
+  SharedUpdate(Gpu& gpu, const Box& box) : stream_(gpu.stream()), blocks_{box, block_shape(M, {128, 2, 1})} {}
 
   template <Half H>
   void launch(const Pass<Real>& pass) {

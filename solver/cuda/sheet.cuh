@@ -7,9 +7,7 @@ namespace fdtd {
 
 /// The place of a component's gains among those of its model, E first.
 FDTD_PORTABLE constexpr int gain_slot(Model model, Component c) {
-  int slot = 0;
-  for (int index = 0; index < index_of(c); ++index) slot += has_component(model, static_cast<Component>(index)) ? 1 : 0;
-  return slot;
+  return model == Model::tmz ? (axis_of(c) + 1) % 3 : axis_of(c);
 }
 
 /// Some of a thread's rows, one bit each.
@@ -24,7 +22,7 @@ struct RowSpan {
 template <class Value, int Rows>
 __device__ __forceinline__ RowSpan rows_meeting(const Box& box, Index3 first) {
   const auto rows_below = [&](int y) { return (1U << min(max(y - first.y, 0), Rows)) - 1; };
-  const bool is_beside = first.x + Value::width <= box.lo.x || first.x >= box.hi.x;
+  const bool is_beside = max(box.lo.x - first.x - Value::width, first.x - box.hi.x) >= 0;
   return {is_beside ? 0 : rows_below(box.hi.y) & ~rows_below(box.lo.y)};
 }
 

@@ -12,19 +12,16 @@ class SheetFeature {
 
  public:
   /// `first` is the thread's pack in its first row.
-  __device__ SheetFeature(const Pass<Real>& pass, const TileFeature& entry, Index3 first, Real* shared, Real* scratch)
-      : pass_(pass), entry_(entry), feature_(entry.feature), first_(first) {
+  __device__ SheetFeature(const Pass<Real>& pass, const TileFeature& entry, Index3 first, int warp, Real* shared,
+                          Real* scratch)
+      : pass_(pass), entry_(entry), feature_(entry.feature), first_(first), warp_(warp) {
     const int lane = static_cast<int>(threadIdx.x % warp_size) - entry.first_lane;
-    const int thread = (warp_index() - entry.first_warp) * entry.lanes + lane;
+    const int thread = (warp - entry.first_warp) * entry.lanes + lane;
     is_met_ = lane >= 0 && lane < entry.lanes;
     const int place = thread / stash_group * Rows * stash_row + thread % stash_group * Value::width;
     stash_ = {(entry.stash_is_shared ? shared : scratch) + entry.stash + place, entry.stash_next};
     // A lane beside the feature reads zeros, which spares every row a test.
     if (!is_met_) stash_ = {shared + blockDim.x * Value::width, 0};
-  }
-
-  __device__ static bool concerns_warp(const TileFeature& entry) {
-    return entry.by_warp[warp_index()] != TileFeature::idle;
   }
 
   __device__ __forceinline__ void fill_stash() const {
@@ -69,7 +66,7 @@ class SheetFeature {
         return Value::all(rows.has(row) ? __ldg(profile[k] + row * row_alignment) : 0);
       });
     } else if constexpr (Act::effect == Effect::relax) {
-      const std::int64_t uniform = entry_.by_warp[warp_index()];
+      const std::int64_t uniform = entry_.by_warp[warp_];
       const PoleSet poles = feature_.poles;
       if (uniform == TileFeature::varies || poles.count > 1) return act_row_by_row(action, site, level, records, owned);
       // The commonest media get loops of their own, with their coefficients in registers.
@@ -137,6 +134,7 @@ class SheetFeature {
   const TileFeature& entry_;
   const Feature& feature_;
   Index3 first_;
+  int warp_;
   bool is_met_;
   Column<Real> stash_;
 };

@@ -103,7 +103,7 @@ class TextureUpdate {
         textures_.push_back(std::make_unique<Texture<Real>>(pass.state + slot * pass.fields.next, first, end));
         views[slot] = textures_.back()->view();
       }
-      bands_.emplace_back(Blocks{band, block_shape(M, {128, 2, 1})}, views);
+      bands_.emplace_back(Blocks{band, block_shape(M, {256, 1, 1})}, views);
     }
   }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_pipeline.h>
+
 #include "solver/physics/pack.hpp"
 #include "solver/plan/tiling.hpp"
 #include "solver/stepping/pass.hpp"
@@ -17,15 +19,34 @@ __device__ __forceinline__ int warp_index() {
   return __shfl_sync(whole_warp, static_cast<int>(threadIdx.x / warp_size), 0);
 }
 
+/// The same address in shared memory. After a shuffle the compiler must keep it in a register; otherwise it reads the
+/// thread's number again in every step, which is slow.
+template <class Value>
+__device__ __forceinline__ Value* kept_in_register(Value* shared) {
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  return static_cast<Value*>(__cvta_shared_to_generic(__shfl_sync(whole_warp, address, threadIdx.x % warp_size)));
+}
+
+/// Starts to copy a pack into shared memory, or else zeros. `__pipeline_wait_prior` waits for it.
+template <class Value>
+__device__ __forceinline__ void fetch_or_zero(bool condition, const typename Value::Real* from, Value* to) {
+  if (condition) {
+    __pipeline_memcpy_async(to, from, sizeof(Value));
+  } else {
+    *to = Value::all(0);
+  }
+}
+
 /// A `Tiling` in the GPU's memory.
 template <class Real>
 struct TileQueue {
   const Tile* tiles = nullptr;
   int count = 0;
   const TileFeature* features = nullptr;
-  const int* gain_planes = nullptr;
+  const PlaneRun* gain_planes = nullptr;
   Box stored;
   int gain_arrays = 0;
+  int shared_packs = 0;
   Real* scratch = nullptr;
   std::int64_t scratch_per_block = 0;
   unsigned* tickets = nullptr;
@@ -61,29 +82,64 @@ __device__ __forceinline__ Value shift_across_lanes(const Value& pack, int direc
                                                : __shfl_up_sync(whole_warp, pack.lanes[Value::width - 1], 1));
 }
 
+/// `overlap` without a branch, so that the loads of a box's corners do not wait for each other.
+__device__ __forceinline__ bool touch(const Box& a, const Box& b) {
+  const Index3 shared = intersection(a, b).shape();
+  return min(shared.x, min(shared.y, shared.z)) > 0;
+}
+
 /// Whether a box holds any sample of the pack at `at`.
 template <class Value>
 __device__ __forceinline__ bool meets(const Box& box, Index3 at) {
-  return Box{box.lo - Index3{Value::width - 1, 0, 0}, box.hi}.contains(at);
+  return touch(box, {at, at + Index3{Value::width, 1, 1}});
 }
 
-/// Calls `visit(action, entry, records)` for the features of a tile that act in one stage of the `level`-th step, and
-/// that `concerns(entry)`, which must be the same for a whole warp.
-template <Model M, Stage S, class Real, class Concerns, class Visit>
-__device__ __forceinline__ void for_each_feature(const Pass<Real>& pass, const TileFeature* features,
-                                                 const int (&stage_start)[stage_count + 1], int level,
-                                                 const Concerns& concerns, const Visit& visit) {
-  if constexpr (can_have_features(M, S)) {
-#pragma unroll 1
-    for (int k = stage_start[index_of(S)]; k < stage_start[index_of(S) + 1]; ++k) {
-      const TileFeature& entry = features[k];
-      if (!concerns(entry)) continue;
-      Real* records = entry.feature.effect == Effect::record ? pass.record_memory(entry.feature, level) : nullptr;
-      if (entry.feature.effect == Effect::record && records == nullptr) continue;
-      with_action<M, S>(entry.feature, [&](auto action) { visit(action, entry, records); });
+/// The features of a tile that concern one warp. Each lane looks at one, so that a stage with none costs a single test.
+class WarpFeatures {
+ public:
+  /// `concerns(entry)` must not depend on the lane.
+  template <class Concerns>
+  __device__ __forceinline__ void find(const TileFeature* features, const Tile& tile, const Concerns& concerns) {
+    first_ = tile.stage_start[0];
+    has_more_ = tile.stage_start[stage_count] - first_ > warp_size;
+    const int k = first_ + static_cast<int>(threadIdx.x % warp_size);
+    const bool is_found = k < tile.stage_start[stage_count] && concerns(features[k]);
+    FDTD_UNROLL
+    for (int stage = 0; stage < stage_count; ++stage) {
+      found_[stage] =
+          __ballot_sync(whole_warp, is_found && k >= tile.stage_start[stage] && k < tile.stage_start[stage + 1]);
     }
   }
-}
+
+  /// Calls `visit(action, entry, records)` for those that act in one stage of the `level`-th step.
+  template <Model M, Stage S, class Real, class Concerns, class Visit>
+  __device__ __forceinline__ void for_each(const Pass<Real>& pass, const TileFeature* features, const Tile& tile,
+                                           int level, const Concerns& concerns, const Visit& visit) const {
+    if constexpr (can_have_features(M, S)) {
+      unsigned waiting = found_[index_of(S)];
+#pragma unroll 1
+      for (int k = 0; waiting != 0 || has_more_; waiting &= waiting - 1) {
+        if (waiting != 0) {
+          k = first_ + __ffs(static_cast<int>(waiting)) - 1;
+        } else {
+          k = max(max(k + 1, first_ + warp_size), tile.stage_start[index_of(S)]);
+          if (k >= tile.stage_start[index_of(S) + 1]) break;
+          if (!concerns(features[k])) continue;
+        }
+        const TileFeature& entry = features[k];
+        const Feature feature = entry.feature;  // a copy, whose loads go out together
+        Real* records = feature.effect == Effect::record ? pass.record_memory(feature, level) : nullptr;
+        if (feature.effect == Effect::record && records == nullptr) continue;
+        with_action<M, S>(feature, [&](auto action) { visit(action, entry, records); });
+      }
+    }
+  }
+
+ private:
+  unsigned found_[stage_count]{};
+  int first_ = 0;
+  bool has_more_ = false;  // than there are lanes
+};
 
 /// The tables or the record slot of a feature at one pack. Only its owner records a sample.
 template <class Value, Effect E, class Real>

@@ -13,10 +13,11 @@ namespace {
 constexpr double launch_cycles = 3500;
 constexpr double load_latency = 1500;
 constexpr double barrier_cycles = 130;
-constexpr double cycles_per_row = 9.5;         // one warp's pack of each component, on four schedulers
-constexpr double cycles_per_row_moved = 12;    // one warp's pack, to or from the L2 cache
-constexpr double feature_slowdown = 2.5;       // of a tile with features, for which a small grid waits
-constexpr double plane_overhead_threads = 96;  // the fixed cost of a plane, as if it had this many more threads
+constexpr double cycles_per_row = 9.5;          // one warp's pack of each component, on four schedulers
+constexpr double cycles_per_cached_row = 12;    // one warp's pack, to or from the L2 cache
+constexpr double cycles_per_streamed_row = 28;  // the same for main memory, which all multiprocessors share
+constexpr double feature_slowdown = 2.5;        // of a tile with features, for which a small grid waits
+constexpr double plane_overhead_threads = 96;   // the fixed cost of a plane, as if it had this many more threads
 
 class BestShape {
  public:
@@ -58,6 +59,8 @@ TileShape sheet_shape(const Plan& plan, const GpuLimits& gpu, int pack) {
   for (const int rows : {tall_rows, short_rows}) {
     for (int warps = 2; warps <= most_warps(rows); ++warps) {
       for (int depth = 1; depth <= plan.layout.max_depth; ++depth) {
+        // The halo along x is whole packs, and a shallower pass would waste some of it.
+        if (depth % pack != 0 && depth != plan.layout.max_depth) continue;
         // Each warp shows its first and last row to its neighbours, and keeps its gains in shared memory.
         const TileShape shape{.size = {warp_size * pack, rows * warps, 1},
                               .depth = depth,
@@ -70,7 +73,8 @@ TileShape sheet_shape(const Plan& plan, const GpuLimits& gpu, int pack) {
         const double slowdown = is_one_wave && !plan.features.empty() ? feature_slowdown : 1;
         const double step = slowdown * (barrier_cycles + cycles_per_row * rows * std::max(round_up(warps, 4), 6));
         const double moved = 3.0 * (2 * shape.size.y - 2 * depth);
-        best.offer(shape, load_latency + cycles_per_row_moved * moved + depth * step);
+        best.offer(shape, load_latency + (is_one_wave ? cycles_per_cached_row : cycles_per_streamed_row) * moved +
+                              depth * step);
       }
     }
   }

@@ -86,14 +86,30 @@ TileDraft draft_tile(const Plan& plan, const TileShape& shape, const GpuLimits& 
   return draft;
 }
 
-std::vector<int> find_gain_planes(const Plan& plan, const TileShape& shape, std::vector<TileDraft>& drafts,
-                                  int columns) {
+// Says how a 2D tile runs, and how much shared memory it leaves free for the fields of the tile after it.
+void classify_sheet(const Plan& plan, const TileShape& shape, const GpuLimits& gpu, bool has_successors,
+                    TileDraft& draft) {
+  Tile& tile = draft.tile;
+  const bool mu_varies = plan.gain_of[index_of(plan.model() == Model::tmz ? Component::hx : Component::hz)].slot >= 0;
+  if (!tile.has_features() && !mu_varies) tile.kind = TileKind::dielectric;
+  if (!tile.has_features() && tile.has_uniform_gains) tile.kind = TileKind::plain;
+  if (!has_successors) return;
+
+  const std::int64_t field_bytes = std::int64_t{shape.rows} * shape.threads * pack_bytes;
+  const std::int64_t unused_gains = tile.kind == TileKind::plain ? gain_arrays(plan.gain_of) * field_bytes : 0;
+  const std::int64_t needed = draft.shared_bytes - unused_gains;
+  tile.spare_fields = static_cast<int>(std::min<std::int64_t>((gpu.shared_memory - needed) / field_bytes, 3));
+  draft.shared_bytes = needed + tile.spare_fields * field_bytes;
+}
+
+std::vector<PlaneRun> find_gain_planes(const Plan& plan, const TileShape& shape, std::vector<TileDraft>& drafts,
+                                       int columns) {
   const std::int64_t height = plan.layout.stored.shape().z;
-  std::vector<int> planes(columns * height);
+  std::vector<PlaneRun> planes(columns * height);
 #pragma omp parallel for schedule(dynamic)
   for (int column = 0; column < columns; ++column) {
     const Index3 origin = drafts[column].tile.origin;
-    std::ranges::copy(first_equal_planes(plan, {origin, origin + shape.size}), planes.begin() + column * height);
+    std::ranges::copy(equal_planes(plan, {origin, origin + shape.size}), planes.begin() + column * height);
   }
   for (std::int64_t k = 0; k < std::ssize(drafts); ++k) drafts[k].tile.first_plane = k % columns * height;
   return planes;
@@ -112,6 +128,7 @@ Tiling make_tiling(const Plan& plan, const GpuLimits& gpu) {
 #pragma omp parallel for schedule(dynamic, 8) if (region.size() > 500000)
   for (std::int64_t k = 0; k < places.size(); ++k) {
     drafts[k] = draft_tile(plan, shape, gpu, place_tile(region, shape, dimensions, places.hi, places.sample(k)));
+    if (dimensions == 2) classify_sheet(plan, shape, gpu, places.size() > gpu.multiprocessors, drafts[k]);
   }
   if (dimensions == 3) tiling.gain_planes = find_gain_planes(plan, shape, drafts, places.hi.x * places.hi.y);
 

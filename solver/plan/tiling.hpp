@@ -7,11 +7,22 @@
 
 namespace fdtd {
 
+/// A plain tile has uniform gains and no features. In a dielectric one, only the gains of E vary.
+enum class TileKind : std::uint8_t { plain, dielectric, general };
+
+/// The planes from `first` up to `end`, which have the same gains.
+struct PlaneRun {
+  int first = 0;
+  int end = 0;
+};
+
 struct Tile {
   Index3 origin;
   Box owned;
   int stage_start[stage_count + 1]{};  // its entries in `Tiling::features`
   bool has_uniform_gains = false;      // 1D and 2D
+  TileKind kind = TileKind::general;   // 2D
+  int spare_fields = 0;                // 2D: how many fields of a tile fit in the shared memory that it leaves free
   std::int64_t first_plane = 0;        // 3D: its entries in `Tiling::gain_planes`
 
   FDTD_PORTABLE bool has_features() const { return stage_start[0] != stage_start[stage_count]; }
@@ -46,8 +57,8 @@ struct Tiling {
   std::vector<Tile> tiles;
   int interior_tiles = 0;  // these read no ghosts from other ranks, and come before those that do
   std::vector<TileFeature> features;
-  /// 3D: for each stored plane of a column of tiles, the first of the run of planes that have its gains.
-  std::vector<int> gain_planes;
+  /// 3D: for each stored plane of a column of tiles, the run that it belongs to.
+  std::vector<PlaneRun> gain_planes;
   std::int64_t shared_bytes = 0;  // for each block, stashes included
   std::int64_t scratch = 0;       // samples of global memory for each block
 };

@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "solver/plan/tiling.hpp"
-
 namespace fdtd {
 namespace {
 
@@ -50,7 +48,7 @@ bool has_uniform_gains(const Plan& plan, const Box& box) {
   return true;
 }
 
-std::vector<int> first_equal_planes(const Plan& plan, const Box& box) {
+std::vector<PlaneRun> equal_planes(const Plan& plan, const Box& box) {
   const Box& stored = plan.layout.stored;
   const Box face = intersection(stored, {{box.lo.x, box.lo.y, stored.lo.z}, {box.hi.x, box.hi.y, stored.hi.z}});
   const auto equals_plane_below = [&](int z) {
@@ -63,8 +61,12 @@ std::vector<int> first_equal_planes(const Plan& plan, const Box& box) {
     }
     return true;
   };
-  std::vector<int> planes{stored.lo.z};
-  for (int z = stored.lo.z + 1; z < stored.hi.z; ++z) planes.push_back(equals_plane_below(z) ? planes.back() : z);
+  std::vector<PlaneRun> planes;
+  for (PlaneRun run{stored.lo.z}; run.first < stored.hi.z; run.first = run.end) {
+    run.end = run.first + 1;
+    while (run.end < stored.hi.z && equals_plane_below(run.end)) ++run.end;
+    planes.insert(planes.end(), run.end - run.first, run);
+  }
   return planes;
 }
 

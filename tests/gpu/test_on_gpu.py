@@ -40,6 +40,17 @@ def test_a_run_resumes_on_the_other_back_end(fdtd, on_cpu, first, then):
     outputs.assert_same_results(fdtd.run(EVERY_KIND_OF_STATE, "--backend", then, "--resume", out=out), on_cpu)
 
 
+@pytest.mark.parametrize("scene", ["box_2d", "ring_2d_tez", "radar_2d", "string_1d", "waveguide_3d"])
+def test_blocked_gives_globals_bits_at_full_size(fdtd, scene):
+    config = fdtd.repository / "benchmarks" / f"{scene}.yaml"
+    flags = [
+        "--backend=cuda",
+        "--set=time.steps=103",
+        "--set=output.snapshots={every: 103, stride: 5, formats: [hdf5]}",
+    ]
+    outputs.assert_same_results(*(fdtd.run(config, *flags, "--kernel", kernel) for kernel in ("blocked", "global")))
+
+
 def test_the_main_job_takes_blocked_and_times_all_others(fdtd):
     report = outputs.report(fdtd.run(fdtd.repository / "configs" / "gaussian_pulse.yaml"))
     assert (report["backend"], report["kernel"]) == ("cuda", "blocked")

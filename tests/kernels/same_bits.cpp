@@ -101,4 +101,13 @@ TEST_CASE("every GPU kernel gives the reference's bits on random scenes", "[.gpu
   check_random_scenes(model, scene_count(40), gpu_contenders(model));
 }
 
+TEST_CASE("GPU kernels give the reference's bits on scenes small enough for racecheck", "[.gpu][racecheck]") {
+  if (survey_gpus().gpus.empty()) FAIL("skipped for want of a GPU: " << survey_gpus().why_none);
+  const auto [model, cells] = GENERATE(table<Model, Index3>({{Model::wave1d, {2500, 1, 1}},
+                                                             {Model::tmz, {231, 83, 1}},
+                                                             {Model::tez, {135, 121, 1}},
+                                                             {Model::maxwell3d, {67, 29, 9}}}));
+  check_scene(model, cells, 3, gpu_contenders(model));
+}
+
 }  // namespace fdtd
