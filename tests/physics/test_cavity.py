@@ -69,6 +69,7 @@ def test_the_energy_is_in_joules(fdtd):
 
 @pytest.mark.parametrize("model", DIMENSIONS)
 @pytest.mark.parametrize("walls", [0, 1, 2], ids=["conducting", "magnetic", "periodic"])
+@pytest.mark.slow
 def test_energy_is_conserved_among_lossless_shapes(fdtd, model, walls):
     n = DIMENSIONS[model]
     cells = [23, 17, 11][:n]

@@ -57,10 +57,12 @@ def worst_echo(fdtd, model, medium, top, inner, margin, steps):
 @pytest.mark.parametrize(
     ("medium", "top"), [("vacuum", 1)] + [(name, top) for name in list(MEDIA)[1:] for top in (1, -0.0053)]
 )
+@pytest.mark.slow
 def test_the_echo_is_under_70_db_beside_the_layer_and_in_corners(fdtd, model, medium, top):
     assert worst_echo(fdtd, model, medium, top, inner=40, margin=90, steps=400) < -70
 
 
+@pytest.mark.slow
 @pytest.mark.slow
 def test_the_echo_is_under_70_db_in_3d(fdtd):
     assert worst_echo(fdtd, "maxwell3d", "vacuum", 1, inner=20, margin=20, steps=260) < -70

@@ -93,6 +93,7 @@ def test_a_uniform_periodic_3d_grid_gives_the_2d_answer(fdtd, model):
     assert relative_error(deep, extruded) < 1e-10
 
 
+@pytest.mark.slow
 def test_rotating_the_axes_rotates_the_result(fdtd):
     def turned(turns):
         def axis(letter):
