@@ -85,7 +85,7 @@ void try_sources(const Problem& problem) {
 
 int check_command(const CheckOptions& options) {
   if (options.ranks < 1) throw InputError(fmt::format("--ranks {}: give at least 1", options.ranks));
-  const Job job = read_config(options.config, options.flags.overrides());
+  const Job job = read_config(options.config, options.flags.overrides(), options.ranks);
   for (const std::string& warning : job.warnings) log_warning(warning);
   require_room_for_ranks(job.problem.grid, options.ranks);
 

@@ -44,8 +44,10 @@ int lead_ranks(World& world, int argc, char** argv) {
 
 int follow_rank_zero(World& world) try {
   const DeferredInterrupts deferred;
-  return serve(
-      world, [](const JobRecipe& recipe) { return read_config(recipe.config, recipe.overrides); }, noted_signal);
+  const auto read_job = [&](const JobRecipe& recipe) {
+    return read_config(recipe.config, recipe.overrides, world.seat().share.ranks);
+  };
+  return serve(world, read_job, noted_signal);
 } catch (const InputError& error) {
   world.report_failure(error.what(), true);
   return 2;
@@ -81,6 +83,8 @@ int main_of_rank(const Launch& launch, int argc, char** argv) try {
   let_rank_zero_speak(launch);
   throw;
 }
+
+int count_ranks(const RunOptions& options) { return options.world == nullptr ? 1 : options.world->seat().share.ranks; }
 
 std::unique_ptr<Crew> make_crew(const Job& job, const RunOptions& options) {
   if (options.world == nullptr) return std::make_unique<Solo>(job);

@@ -11,6 +11,8 @@ namespace fdtd {
 /// What `main` does in each of several processes that a launcher started. Only rank 0 prints and writes files.
 int main_of_rank(const Launch& launch, int argc, char** argv);
 
+int count_ranks(const RunOptions& options);
+
 /// This process alone, or all the ranks if `options` has any.
 std::unique_ptr<Crew> make_crew(const Job& job, const RunOptions& options);
 

@@ -13,7 +13,7 @@ namespace fdtd {
 int run_command(const RunOptions& options) {
   const Stopwatch clock;
   set_quiet(options.quiet);
-  const Job job = read_config(options.config, options.flags.overrides());
+  const Job job = read_config(options.config, options.flags.overrides(), count_ranks(options));
   for (const std::string& warning : job.warnings) log_warning(warning);
 
   IfPresent if_present = options.overwrite ? IfPresent::overwrite : IfPresent::refuse;

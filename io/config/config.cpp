@@ -90,8 +90,8 @@ std::filesystem::path default_directory(const std::filesystem::path& file) {
 }  // namespace
 }  // namespace config
 
-Job parse_config(const std::string& text, const std::filesystem::path& file,
-                 const std::vector<std::string>& overrides) {
+Job parse_config(const std::string& text, const std::filesystem::path& file, const std::vector<std::string>& overrides,
+                 int ranks) {
   using namespace config;
   Diagnostics diagnostics(file.string());
   YamlEntry document = parse_document(text, file.string());
@@ -99,7 +99,7 @@ Job parse_config(const std::string& text, const std::filesystem::path& file,
 
   Setting root{.given = &document};
   const Value whole(root, diagnostics);
-  Context context{file.parent_path()};
+  Context context{file.parent_path(), ranks};
   Job& job = context.job;
   job.output.directory = default_directory(file);
   read_sections(whole, context);
@@ -117,8 +117,8 @@ Job parse_config(const std::string& text, const std::filesystem::path& file,
   return std::move(job);
 }
 
-Job read_config(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  return parse_config(config::read_bytes(file, limits::config_bytes), file, overrides);
+Job read_config(const std::filesystem::path& file, const std::vector<std::string>& overrides, int ranks) {
+  return parse_config(config::read_bytes(file, limits::config_bytes), file, overrides, ranks);
 }
 
 std::string text_override(const std::string& key, const std::string& text) {

@@ -10,11 +10,12 @@ namespace fdtd {
 
 /// Reads a YAML config, applies `overrides` ("a.b.c=VALUE", the later one winning), and checks the result.
 /// Throws one InputError that lists every fault with its file, line, key and remedy.
-Job read_config(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+/// For a run on several `ranks`, large arrays stay in their files: see `SampledArray::tiles`.
+Job read_config(const std::filesystem::path& file, const std::vector<std::string>& overrides = {}, int ranks = 1);
 
 /// The same from text. `file` names it in messages and anchors its relative paths.
 Job parse_config(const std::string& text, const std::filesystem::path& file,
-                 const std::vector<std::string>& overrides = {});
+                 const std::vector<std::string>& overrides = {}, int ranks = 1);
 
 /// The override that sets `key` to exactly this text, whatever YAML would make of it: for paths from flags.
 std::string text_override(const std::string& key, const std::string& text);

@@ -1,5 +1,8 @@
 #include "io/hdf5/read.hpp"
 
+#include <memory>
+#include <mutex>
+
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -67,6 +70,28 @@ Dataset load_dataset(hid_t dataset, const std::string& name) {
   return result;
 }
 
+std::vector<std::size_t> chunk_of(hid_t dataset, std::size_t rank) {
+  h5::Shape chunk(rank, 1);
+  const h5::Id properties(H5Dget_create_plist(dataset));
+  if (H5Pget_layout(properties) == H5D_CHUNKED)
+    h5::check(H5Pget_chunk(properties, static_cast<int>(rank), chunk.data()));
+  return {chunk.begin(), chunk.end()};
+}
+
+std::vector<double> read_box(hid_t dataset, std::size_t rank, const Box& box) {
+  static std::mutex one_at_a_time;  // HDF5 may be built without locks of its own
+  const std::scoped_lock lock(one_at_a_time);
+  h5::silence();
+  h5::Block block{h5::Shape(rank, 0), h5::Shape(rank, 1)};
+  for (int axis = 0; axis < std::min(static_cast<int>(rank), 3); ++axis) {
+    block.start[rank - 1 - axis] = box.lo[axis];
+    block.count[rank - 1 - axis] = box.shape()[axis];
+  }
+  std::vector<double> values(box.size());
+  h5::read(dataset, block, H5T_NATIVE_DOUBLE, values.data());
+  return values;
+}
+
 std::string describe_contents(hid_t file) {
   constexpr std::size_t most_named = 8;
   std::vector<std::string> names = h5::list_datasets(file);
@@ -99,6 +124,24 @@ auto read_object(const std::filesystem::path& file, const std::string& path, H5I
 
 Dataset read_dataset(const std::filesystem::path& file, const std::string& path) {
   return read_object(file, path, H5I_DATASET, [&](hid_t dataset) { return load_dataset(dataset, path); });
+}
+
+OpenDataset open_dataset(const std::filesystem::path& file, const std::string& path, int parts) {
+  return read_object(file, path, H5I_DATASET, [&](h5::Id opened) {
+    const auto dataset = std::make_shared<const h5::Id>(std::move(opened));
+    const h5::Shape shape = h5::shape_of(*dataset);
+    const bool is_complex = h5::is_complex(*dataset);
+    if (!is_complex && !holds_reals(h5::Id(H5Dget_type(*dataset)))) throw h5::Error("it does not hold numbers");
+    require_fits_in_memory(shape, static_cast<double>(sizeof(double)) / parts);
+    const auto read = [dataset, rank = shape.size(), file, path](const Box& box) {
+      try {
+        return read_box(*dataset, rank, box);
+      } catch (const h5::Error& error) {
+        throw RunError(fmt::format("cannot read {} from {}: {}", path, file.string(), error.what()));
+      }
+    };
+    return OpenDataset{{shape.begin(), shape.end()}, chunk_of(*dataset, shape.size()), is_complex, read};
+  });
 }
 
 std::vector<Dataset> read_group(const std::filesystem::path& file, const std::string& group) {

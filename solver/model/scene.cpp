@@ -87,8 +87,7 @@ std::vector<UsedMaterial> used_materials(const Problem& problem) {
   const auto use = [&](int material, const PermittivityMap* map) {
     if (problem.materials[material].is_pec) return;
     const double epsilon = problem.materials[material].epsilon;
-    const auto [least, greatest] =
-        map ? std::ranges::minmax(*map->epsilon.values) : std::ranges::minmax({epsilon, epsilon});
+    const auto [least, greatest] = map ? map->epsilon.range() : std::pair(epsilon, epsilon);
     UsedMaterial& used = by_index.try_emplace(material, UsedMaterial{material, least, greatest}).first->second;
     used.least_epsilon = std::min(used.least_epsilon, least);
     used.greatest_epsilon = std::max(used.greatest_epsilon, greatest);

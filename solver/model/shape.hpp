@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "solver/core/box.hpp"
+#include "solver/model/sampled_array.hpp"
 
 namespace fdtd {
 
@@ -13,12 +14,6 @@ namespace fdtd {
 struct Region {
   Vec3 min{};
   Vec3 max{};
-};
-
-/// Values on a lattice, x fastest. Copies share the values.
-struct SampledArray {
-  Index3 shape{1, 1, 1};
-  std::shared_ptr<const std::vector<double>> values;
 };
 
 /// Its faces may lie at infinity.

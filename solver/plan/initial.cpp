@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/core/first_failure.hpp"
+
 namespace fdtd {
 namespace {
 
@@ -25,22 +27,33 @@ class InitialSampler {
   }
 
   void add_row(Index3 first, std::vector<double>& sums) const {
-    double scale = field_.amplitude;
-    const double* values = nullptr;
-    if (const auto* array = std::get_if<SampledArray>(&field_.form)) {
-      values = array->values->data() + Box{{}, array->shape}.offset(first);
-    } else {
-      scale *= factors_[1][first.y - box_.lo.y] * factors_[2][first.z - box_.lo.z];
-      values = factors_[0].data();
+    const auto* array = std::get_if<SampledArray>(&field_.form);
+    if (array == nullptr) {
+      const double across = factors_[1][first.y - box_.lo.y] * factors_[2][first.z - box_.lo.z];
+      return add_scaled(field_.amplitude * across, factors_[0], sums.data());
     }
-    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += scale * values[i];
+    const int width = box_.shape().x;
+    for (int done = 0; done < width;) {
+      const std::span<const double> values = array->row_from(first + along(0, done), width - done);
+      add_scaled(field_.amplitude, values, sums.data() + done);
+      done += static_cast<int>(values.size());
+    }
   }
 
  private:
+  static void add_scaled(double scale, std::span<const double> values, double* sums) {
+    for (std::size_t i = 0; i < values.size(); ++i) sums[i] += scale * values[i];
+  }
+
   const InitialField& field_;
   Box box_;
   std::array<std::vector<double>, 3> factors_;
 };
+
+void add_samples(std::span<const InitialSampler> samplers, Index3 first, std::vector<double>& sums,
+                 FirstFailure& failure) {
+  for (const InitialSampler& sampler : samplers) failure.attempt([&] { sampler.add_row(first, sums); });
+}
 
 }  // namespace
 
@@ -53,16 +66,18 @@ void initial_values(const Problem& problem, Component c, const Box& box, std::ve
   values.resize(box.size());
   const int width = box.shape().x;
   const std::int64_t rows = box.size() / width;
+  FirstFailure failure;
 #pragma omp parallel if (rows > 1 && box.size() > 100000)
   {
     std::vector<double> sums;
 #pragma omp for
     for (std::int64_t row = 0; row < rows; ++row) {
       sums.assign(width, 0);
-      for (const InitialSampler& sampler : samplers) sampler.add_row(box.sample(row * width), sums);
+      add_samples(samplers, box.sample(row * width), sums, failure);
       std::ranges::transform(sums, values.begin() + row * width, [](double sum) { return static_cast<Real>(sum); });
     }
   }
+  failure.rethrow();
 }
 
 template void initial_values(const Problem&, Component, const Box&, std::vector<float>&);

@@ -1,10 +1,10 @@
 #include "solver/plan/media.hpp"
 
 #include <algorithm>
-#include <exception>
 
 #include <omp.h>
 
+#include "solver/core/first_failure.hpp"
 #include "solver/plan/images.hpp"
 #include "solver/plan/response.hpp"
 
@@ -73,20 +73,15 @@ std::vector<LossyRun> mesh_component(Plan& plan, const Mesher& mesher, Component
   const Box& active = plan.layout.active;
   const Box tasks{{0, active.lo.y, active.lo.z}, {ceil_div(active.shape().x, piece), active.hi.y, active.hi.z}};
   std::vector<RowMesher> workers(omp_get_max_threads(), RowMesher(plan, mesher, c));
-  std::exception_ptr failure;
+  FirstFailure failure;
 
 #pragma omp parallel for schedule(dynamic, 32) if (active.size() > 20000)
   for (std::int64_t task = 0; task < tasks.size(); ++task) {
     Index3 at = tasks.sample(task);
     at.x = active.lo.x + at.x * piece;
-    try {
-      workers[omp_get_thread_num()].mesh(at, std::min(at.x + piece, active.hi.x));
-    } catch (...) {
-#pragma omp critical
-      failure = std::current_exception();
-    }
+    failure.attempt([&] { workers[omp_get_thread_num()].mesh(at, std::min(at.x + piece, active.hi.x)); });
   }
-  if (failure) std::rethrow_exception(failure);
+  failure.rethrow();
 
   std::vector<LossyRun> lossy;
   for (RowMesher& worker : workers) std::ranges::move(worker.take_lossy_runs(), std::back_inserter(lossy));

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "solver/core/first_failure.hpp"
 #include "solver/plan/mesher.hpp"
 #include "solver/plan/stepper.hpp"
 
@@ -37,15 +38,18 @@ std::vector<float> largest_adjacent(const Mesher& mesher, const Grid& grid, Medi
                                     Index3 stride) {
   const Index3 shape = FrameRequest{.box = nodes, .stride = stride}.shape();
   std::vector<float> values(shape.product());
+  FirstFailure failure;
 #pragma omp parallel for schedule(dynamic, 8)
   for (std::int64_t line = 0; line < std::int64_t{shape.y} * shape.z; ++line) {
     const Index3 offset{0, static_cast<int>(line % shape.y) * stride.y, static_cast<int>(line / shape.y) * stride.z};
     std::vector<float> row(nodes.shape().x);
     for (const Component c : components(grid.model)) {
-      if (is_electric(c)) raise_to_adjacent(mesher, grid, c, property, nodes.lo + offset, row);
+      if (is_electric(c))
+        failure.attempt([&] { raise_to_adjacent(mesher, grid, c, property, nodes.lo + offset, row); });
     }
     for (std::int64_t x = 0; x < shape.x; ++x) values[line * shape.x + x] = row[x * stride.x];
   }
+  failure.rethrow();
   return values;
 }
 

@@ -11,7 +11,7 @@
 
 // The fuzzer opens no files, so it links neither HDF5 nor VTK.
 namespace fdtd {
-Dataset read_dataset(const std::filesystem::path& /*file*/, const std::string& /*path*/) {
+OpenDataset open_dataset(const std::filesystem::path& /*file*/, const std::string& /*path*/, int /*parts*/) {
   throw InputError("no file");
 }
 std::vector<Dataset> read_group(const std::filesystem::path& /*file*/, const std::string& /*group*/) {

@@ -20,6 +20,7 @@ struct Loaded {
 /// What the readers of the sections share.
 struct Context {
   std::filesystem::path folder;  // the config's
+  int ranks = 1;                 // that share the run
   Job job{};
   bool knows_model = true;  // if not, faults that depend on the model go unreported
 

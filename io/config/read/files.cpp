@@ -11,6 +11,7 @@
 #include "io/config/text/table.hpp"
 #include "io/hdf5/read.hpp"
 #include "io/vtk/stl.hpp"
+#include "solver/model/tiled_array.hpp"
 
 namespace fdtd::config {
 namespace {
@@ -69,26 +70,46 @@ const Content* load_once(const Value& file, const std::string& part, const Conte
   return &cache.at(name).content;
 }
 
-Loaded<SampledArray> load_array(const fs::path& path, const std::string& name, int dimensions) {
-  Dataset dataset = read_dataset(path, name);
-  auto* values = std::get_if<std::vector<double>>(&dataset.values);
-  if (!values) throw InputError(fmt::format("the dataset {} is complex; store real values", name));
+Index3 x_first(const std::vector<std::size_t>& lengths, int dimensions) {
+  Index3 shape{1, 1, 1};
+  for (int axis = 0; axis < dimensions; ++axis) {
+    shape[axis] = static_cast<int>(std::min<std::size_t>(lengths.rbegin()[axis], limits::cells_per_axis + 1));
+  }
+  return shape;
+}
+
+Loaded<SampledArray> load_array(const fs::path& path, const std::string& name, int dimensions, int ranks) try {
+  OpenDataset dataset = open_dataset(path, name, ranks);
+  if (dataset.is_complex) throw InputError(fmt::format("the dataset {} is complex; store real values", name));
   while (std::ssize(dataset.shape) > dimensions && dataset.shape.front() == 1)
     dataset.shape.erase(dataset.shape.begin());
-  const auto too_long = [](std::size_t length) { return length > limits::cells_per_axis + 1; };
-  if (std::ssize(dataset.shape) != dimensions || values->empty() || std::ranges::any_of(dataset.shape, too_long)) {
+  const auto is_unfit = [](std::size_t length) { return length == 0 || length > limits::cells_per_axis + 1; };
+  if (std::ssize(dataset.shape) != dimensions || std::ranges::any_of(dataset.shape, is_unfit)) {
     throw InputError(fmt::format("the dataset {} has the shape [{}]; store a {}D array with x as its last axis", name,
                                  fmt::join(dataset.shape, ", "), dimensions));
   }
-  if (!std::ranges::all_of(*values, [](double value) { return std::isfinite(value); })) {
-    throw InputError(fmt::format("the dataset {} holds NaN or infinity; store finite values", name));
+  Digest digest;
+  digest.add(dataset.shape);
+  const auto inspect = [&](std::span<const double> values) {
+    if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+      throw InputError(fmt::format("the dataset {} holds NaN or infinity; store finite values", name));
+    }
+    digest.add(values);
+  };
+
+  SampledArray array{x_first(dataset.shape, dimensions), nullptr};
+  if (ranks > 1 && array.shape.product() > TiledArray::least_kept) {
+    array.tiles = std::make_shared<const TiledArray>(
+        TiledArray::Source{fmt::format("the dataset {} of {}", name, path.string()), array.shape,
+                           x_first(dataset.chunk, dimensions), dataset.read},
+        inspect);
+  } else {
+    array.values = std::make_shared<const std::vector<double>>(dataset.read({{}, array.shape}));
+    inspect(*array.values);
   }
-  SampledArray array;
-  for (int axis = 0; axis < dimensions; ++axis)
-    array.shape[axis] = static_cast<int>(dataset.shape[dimensions - 1 - axis]);
-  const std::string digest = Digest().add(dataset.shape).add(*values).text();
-  array.values = std::make_shared<const std::vector<double>>(std::move(*values));
-  return {array, digest};
+  return {array, digest.text()};
+} catch (const RunError& unreadable) {
+  throw InputError(unreadable.what());
 }
 
 }  // namespace
@@ -110,8 +131,9 @@ const std::vector<Triangle>* read_mesh_file(const Value& file, Context& context)
 }
 
 const SampledArray* read_array_file(const Value& file, const std::string& dataset, Context& context) {
-  return load_once(file, dataset, context, context.arrays,
-                   [&](const fs::path& path) { return load_array(path, dataset, context.dimensions()); });
+  return load_once(file, dataset, context, context.arrays, [&](const fs::path& path) {
+    return load_array(path, dataset, context.dimensions(), context.ranks);
+  });
 }
 
 std::vector<Dataset> read_monitor_results(const Value& folder, const std::string& monitor, const Context& context) {

@@ -84,7 +84,7 @@ ShapeForm read_permittivity_map(const Value& value, Context& context, int materi
 
   const SampledArray* epsilon = read_array_file(value["file"], value["dataset"].text(), context);
   if (!epsilon) return BoxShape{};
-  const auto [least, greatest] = std::ranges::minmax(*epsilon->values);
+  const auto [least, greatest] = epsilon->range();
   if (least < limits::smallest || greatest > limits::largest) {
     value["file"].reject(
         fmt::format("the map runs from {:g} to {:g}; a permittivity must be positive and under 1e30", least, greatest));

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/model/tiled_array.hpp"
 #include "solver/plan/mesh/solid.hpp"
 
 namespace fdtd::mesh {
@@ -51,7 +52,12 @@ class BoxSolid : public Solid {
 /// A box of pixels, each with its own permittivity.
 class MapSolid : public BoxSolid {
  public:
-  MapSolid(const PermittivityMap& map, const Grid& grid) : BoxSolid(map.region, grid), map_(map) {}
+  MapSolid(const PermittivityMap& map, const Grid& grid) : BoxSolid(map.region, grid), map_(map) {
+    if (!map.epsilon.tiles) return;
+    Vec3 first_cell = map.region.min;
+    for (int axis = 0; axis < 3; ++axis) first_cell[axis] += grid.spacing[axis];
+    map.epsilon.tiles->make_room_for(pixels_in({map.region.min, first_cell}).shape());
+  }
 
   Cover cover(const Region& region) const override {
     const Cover outline = BoxSolid::cover(region);
@@ -79,16 +85,14 @@ class MapSolid : public BoxSolid {
     });
   }
 
-  std::optional<double> epsilon_at(const Vec3& point) const override { return *address(pixel_at(point)); }
+  std::optional<double> epsilon_at(const Vec3& point) const override { return value_of(pixel_at(point)); }
 
  private:
   double pixel_size(int axis) const {
     return (map_.region.max[axis] - map_.region.min[axis]) / map_.epsilon.shape[axis];
   }
   double lower_face(int axis, int pixel) const { return map_.region.min[axis] + pixel * pixel_size(axis); }
-  const double* address(Index3 pixel) const {
-    return &(*map_.epsilon.values)[Box{{}, map_.epsilon.shape}.offset(pixel)];
-  }
+  double value_of(Index3 pixel) const { return map_.epsilon.row_from(pixel, 1).front(); }
 
   /// The nearest one, for a point outside the map.
   Index3 pixel_at(const Vec3& point) const {
@@ -104,11 +108,14 @@ class MapSolid : public BoxSolid {
   Box pixels_in(const Region& region) const { return {pixel_at(region.min), pixel_at(region.max) + Index3{1, 1, 1}}; }
 
   bool is_uniform(const Box& pixels) const {
-    const auto differs = [first = *address(pixels.lo)](double value) { return value != first; };
+    const auto differs = [first = value_of(pixels.lo)](double value) { return value != first; };
     for (int z = pixels.lo.z; z < pixels.hi.z; ++z) {
       for (int y = pixels.lo.y; y < pixels.hi.y; ++y) {
-        const double* row = address({pixels.lo.x, y, z});
-        if (std::any_of(row, row + pixels.shape().x, differs)) return false;
+        for (int x = pixels.lo.x; x < pixels.hi.x;) {
+          const std::span<const double> row = map_.epsilon.row_from({x, y, z}, pixels.hi.x - x);
+          if (std::ranges::any_of(row, differs)) return false;
+          x += static_cast<int>(row.size());
+        }
       }
     }
     return true;

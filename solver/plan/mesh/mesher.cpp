@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "solver/core/first_failure.hpp"
 #include "solver/plan/mesh/point.hpp"
 #include "solver/plan/mesh/smoother.hpp"
 
@@ -163,6 +164,7 @@ std::vector<float> Mesher::display_values(const Box& nodes, Index3 stride) const
   const Index3 shape{ceil_div(extent.x, stride.x), ceil_div(extent.y, stride.y), ceil_div(extent.z, stride.z)};
   std::vector<float> values(shape.product());
   const std::int64_t rows = std::int64_t{shape.y} * shape.z;
+  FirstFailure failure;
 
 #pragma omp parallel if (rows > 64)
   {
@@ -170,7 +172,9 @@ std::vector<float> Mesher::display_values(const Box& nodes, Index3 stride) const
 #pragma omp for schedule(dynamic, 16)
     for (std::int64_t row = 0; row < rows; ++row) {
       const Index3 offset{0, static_cast<int>(row % shape.y) * stride.y, static_cast<int>(row / shape.y) * stride.z};
-      scene_->row({Component::u, shows_speed ? Component::u : Component::ez, nodes.lo + offset, extent.x}, runs);
+      failure.attempt([&] {
+        scene_->row({Component::u, shows_speed ? Component::u : Component::ez, nodes.lo + offset, extent.x}, runs);
+      });
       float* const out = values.data() + row * shape.x;
       int x = 0;
       for (const auto& [count, medium] : runs) {
@@ -180,6 +184,7 @@ std::vector<float> Mesher::display_values(const Box& nodes, Index3 stride) const
       }
     }
   }
+  failure.rethrow();
   return values;
 }
 
