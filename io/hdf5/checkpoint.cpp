@@ -51,12 +51,21 @@ void save_state(hid_t file, const std::filesystem::path& path, Precision precisi
   }
 }
 
-template <class Value>
-void save_list(hid_t file, const std::filesystem::path& path, const std::string& name, hid_t type,
-               const std::vector<Value>& values) {
-  require_room_in(file, path, static_cast<std::int64_t>(std::span(values).size_bytes()));
+h5::Block block_of(IndexRange band) { return {{static_cast<hsize_t>(band.first)}, {static_cast<hsize_t>(band.count)}}; }
+
+void save_spectrum(hid_t file, const std::filesystem::path& path, int tap, std::int64_t size, Stepper& stepper) {
+  require_room_in(file, path, size * std::int64_t{sizeof(Complex)});
+  const h5::Id dataset = h5::create_dataset(file, spectrum_path(tap), h5::complex_type(), {static_cast<hsize_t>(size)});
+  for (const IndexRange band : bands_of(size)) {
+    h5::write(dataset, block_of(band), h5::complex_type(), stepper.read_sums(tap, band).data());
+  }
+}
+
+void save_signal(hid_t file, const std::filesystem::path& path, std::size_t monitor, std::span<const double> values) {
+  require_room_in(file, path, static_cast<std::int64_t>(values.size_bytes()));
   const h5::Shape shape{values.size()};
-  h5::write(h5::create_dataset(file, name, type, shape), h5::Block::whole(shape), type, values.data());
+  h5::write(h5::create_dataset(file, signal_path(monitor), H5T_NATIVE_DOUBLE, shape), h5::Block::whole(shape),
+            H5T_NATIVE_DOUBLE, values.data());
 }
 
 h5::Id open_with_shape(hid_t file, const std::string& name, const h5::Shape& shape) {
@@ -96,11 +105,19 @@ void load_state(hid_t file, Precision precision, Stepper& stepper) {
   }
 }
 
-template <class Value>
-std::vector<Value> load_list(hid_t file, const std::string& name, hid_t type, std::size_t size) {
-  const h5::Id dataset = open_with_shape(file, name, {size});
-  std::vector<Value> values(size);
-  h5::read(dataset, h5::Block::whole({size}), type, values.data());
+void load_spectrum(hid_t file, int tap, std::int64_t size, Stepper& stepper) {
+  const h5::Id dataset = open_with_shape(file, spectrum_path(tap), {static_cast<hsize_t>(size)});
+  for (const IndexRange band : bands_of(size)) {
+    std::vector<Complex> sums(band.count);
+    h5::read(dataset, block_of(band), h5::complex_type(), sums.data());
+    stepper.write_sums(tap, band.first, sums);
+  }
+}
+
+std::vector<double> load_signal(hid_t file, std::size_t monitor, std::size_t size) {
+  const h5::Id dataset = open_with_shape(file, signal_path(monitor), {size});
+  std::vector<double> values(size);
+  h5::read(dataset, h5::Block::whole({size}), H5T_NATIVE_DOUBLE, values.data());
   return values;
 }
 
@@ -123,11 +140,10 @@ void write_checkpoint(const std::filesystem::path& file, const Job& job, Stepper
     save_state(out, file, job.run.precision, stepper);
     const std::vector<Tap> taps = make_taps(job.problem);
     for (int tap = 0; tap < std::ssize(taps); ++tap) {
-      if (!taps[tap].is_trace())
-        save_list(out, file, spectrum_path(tap), h5::complex_type(), stepper.read_spectrum(tap));
+      if (!taps[tap].is_trace()) save_spectrum(out, file, tap, taps[tap].sum_count(), stepper);
     }
     for (std::size_t k = 0; k < state.signals.size(); ++k) {
-      if (!state.signals[k].empty()) save_list(out, file, signal_path(k), H5T_NATIVE_DOUBLE, state.signals[k]);
+      if (!state.signals[k].empty()) save_signal(out, file, k, state.signals[k]);
     }
     h5::flush(out);
   }
@@ -164,14 +180,12 @@ LoopState restore_checkpoint(const std::filesystem::path& file, const Job& job, 
   load_state(in, job.run.precision, stepper);
   const std::vector<Tap> taps = make_taps(job.problem);
   for (int tap = 0; tap < std::ssize(taps); ++tap) {
-    if (taps[tap].is_trace()) continue;
-    const std::size_t size = taps[tap].frequencies.size() * taps[tap].box.size();
-    stepper.write_spectrum(tap, load_list<Complex>(in, spectrum_path(tap), h5::complex_type(), size));
+    if (!taps[tap].is_trace()) load_spectrum(in, tap, taps[tap].sum_count(), stepper);
   }
   state.signals.resize(job.problem.monitors.size());
   for (std::size_t k = 0; k < state.signals.size(); ++k) {
     if (!std::holds_alternative<ResonanceMonitor>(job.problem.monitors[k].form)) continue;
-    state.signals[k] = load_list<double>(in, signal_path(k), H5T_NATIVE_DOUBLE, state.step + 1);
+    state.signals[k] = load_signal(in, k, state.step + 1);
   }
   return state;
 } catch (const h5::Error& error) {

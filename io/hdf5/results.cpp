@@ -12,17 +12,37 @@
 namespace fdtd {
 namespace {
 
-void write_dataset(hid_t group, const Dataset& dataset) {
-  const h5::Shape shape(dataset.shape.begin(), dataset.shape.end());
-  const hid_t type =
-      std::holds_alternative<std::vector<Complex>>(dataset.values) ? h5::complex_type() : H5T_NATIVE_DOUBLE;
-  const h5::Id created = h5::create_dataset(group, dataset.name, type, shape);
-  std::visit([&](const auto& values) { h5::write(created, h5::Block::whole(shape), type, values.data()); },
-             dataset.values);
+h5::Shape shape_of(const Dataset& dataset) { return {dataset.shape.begin(), dataset.shape.end()}; }
+
+hid_t element_type(const Dataset& dataset) {
+  return std::holds_alternative<std::vector<Complex>>(dataset.values) ? h5::complex_type() : H5T_NATIVE_DOUBLE;
+}
+
+h5::Id create_blank(hid_t group, const Dataset& dataset) {
+  h5::Id created = h5::create_dataset(group, dataset.name, element_type(dataset), shape_of(dataset));
   h5::set_attribute(created, "units", dataset.units);
   for (const auto& attribute : dataset.attributes) {
     std::visit([&](const auto& value) { h5::set_attribute(created, attribute.first.c_str(), value); },
                attribute.second);
+  }
+  return created;
+}
+
+void write_dataset(hid_t group, const Dataset& dataset) {
+  const h5::Id created = create_blank(group, dataset);
+  std::visit(
+      [&](const auto& values) {
+        h5::write(created, h5::Block::whole(shape_of(dataset)), element_type(dataset), values.data());
+      },
+      dataset.values);
+}
+
+void write_dataset(hid_t group, const BandedDataset& dataset) {
+  const h5::Id created = create_blank(group, dataset.heading);
+  IndexRange band;
+  for (const h5::Block& block : h5::split(shape_of(dataset.heading), complex_values_per_band)) {
+    band = {band.end(), static_cast<std::int64_t>(block.size())};
+    h5::write(created, block, h5::complex_type(), dataset.read(band).data());
   }
 }
 
@@ -75,6 +95,17 @@ class ResultsSink final : public Sink {
         const auto bytes = [](const auto& values) { return std::span(values).size_bytes(); };
         require_room_in(file_, path_, static_cast<std::int64_t>(std::visit(bytes, dataset.values)));
         write_dataset(group, dataset);
+      }
+    });
+  }
+
+  void write_monitor_in_bands(const std::string& name, const std::vector<Dataset>& datasets,
+                              const std::vector<BandedDataset>& banded) override {
+    write_monitor(name, datasets);
+    guarded([&] {
+      for (const BandedDataset& dataset : banded) {
+        require_room_in(file_, path_, dataset.size() * std::int64_t{sizeof(Complex)});
+        write_dataset(h5::open(file_, "monitors/" + name), dataset);
       }
     });
   }

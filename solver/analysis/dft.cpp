@@ -4,38 +4,51 @@
 namespace fdtd {
 namespace {
 
-std::vector<Complex> values_on_lattice(const DftLattice& lattice, Spectrum spectrum, std::size_t frequencies) {
+// `range` counts [frequency][point], and `spectrum` counts [frequency][sample].
+std::vector<Complex> values_on_lattice(const DftLattice& lattice, const BandReader& spectrum, IndexRange range) {
   const Box stencil = lattice.first_point.box();
-  if (stencil.size() == 1) return std::move(spectrum.values);
-  std::vector<Complex> values;
-  values.reserve(frequencies * static_cast<std::size_t>(lattice.shape.product()));
-  for (std::size_t f = 0; f < frequencies; ++f) {
-    for_each_sample({{}, lattice.shape}, [&](Index3 point) {
-      Complex sum;
-      for_each_sample(stencil, [&](Index3 at) { sum += lattice.first_point.at(at) * spectrum.at(f, at + point); });
-      values.push_back(sum);
-    });
-  }
+  if (stencil.size() == 1) return spectrum(range);
+  const Box points{{}, lattice.shape};
+  const Box samples = lattice.samples();
+  std::vector<Complex> values(range.count);
+  for_each_sample(stencil, [&](Index3 at) {
+    const auto sample_for = [&](std::int64_t value) {
+      return value / points.size() * samples.size() + samples.offset(at + points.sample(value % points.size()));
+    };
+    const std::int64_t first = sample_for(range.first);
+    const std::vector<Complex> near = spectrum({first, sample_for(range.end() - 1) + 1 - first});
+    for (std::int64_t k = 0; k < range.count; ++k) {
+      values[k] += lattice.first_point.at(at) * near[sample_for(range.first + k) - first];
+    }
+  });
   return values;
 }
 
 }  // namespace
 
-MonitorResult analyse(const Problem& problem, const DftMonitor& dft, std::vector<Spectrum> spectra) {
-  const Grid& grid = problem.grid;
+BandedDataset dft_dataset(const Grid& grid, const DftMonitor& dft, Component c, BandReader spectrum) {
   const auto on_axes = [&](const Vec3& vector) {
     return std::vector(vector.begin(), vector.begin() + grid.dimensions());
   };
-  const std::size_t frequencies = dft.frequencies.size();
+  const DftLattice lattice = dft_lattice(grid, dft.region, c);
+  return {{std::string(name_of(c)),
+           spectrum_shape(grid, dft.frequencies.size(), lattice.shape),
+           std::vector<Complex>(),
+           spectrum_units(c),
+           {{"origin", on_axes(lattice.origin)}, {"spacing", on_axes(grid.spacing)}}},
+          [lattice, spectrum = std::move(spectrum)](IndexRange range) {
+            return values_on_lattice(lattice, spectrum, range);
+          }};
+}
+
+MonitorResult analyse(const Problem& problem, const DftMonitor& dft, std::vector<Spectrum> spectra) {
   MonitorResult result;
   for (std::size_t i = 0; i < dft.components.size(); ++i) {
-    const Component c = dft.components[i];
-    const DftLattice lattice = dft_lattice(grid, dft.region, c);
-    result.datasets.push_back({std::string(name_of(c)),
-                               spectrum_shape(grid, frequencies, lattice.shape),
-                               values_on_lattice(lattice, std::move(spectra[i]), frequencies),
-                               spectrum_units(c),
-                               {{"origin", on_axes(lattice.origin)}, {"spacing", on_axes(grid.spacing)}}});
+    const std::vector<Complex> values = std::move(spectra[i].values);
+    const auto part = [&](IndexRange range) {
+      return std::vector(values.begin() + range.first, values.begin() + range.end());
+    };
+    result.datasets.push_back(dft_dataset(problem.grid, dft, dft.components[i], part).whole());
   }
   return result;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "solver/core/banded_dataset.hpp"
 #include "solver/plan/taps.hpp"
 
 namespace fdtd {
@@ -29,6 +30,7 @@ std::vector<TraceChannel> trace_channels(const Problem& problem);
 struct MonitorResult {
   std::vector<Dataset> datasets;  // for the group /monitors/<name>
   std::vector<std::string> warnings{};
+  std::vector<BandedDataset> banded{};  // more of them, from `analyse_dft_in_bands`
 };
 
 /// The sums of a spectrum tap, by its index in `taps`.
@@ -37,6 +39,13 @@ using SpectrumReader = std::function<std::vector<Complex>(int tap)>;
 /// The results of a flux, dft, far_field or mode monitor, after `steps` steps.
 MonitorResult analyse_spectra(const Problem& problem, int monitor, std::span<const Tap> taps,
                               const SpectrumReader& read, Step steps);
+
+/// A part of what a `SpectrumReader` gives.
+using SumsReader = std::function<std::vector<Complex>(int tap, IndexRange)>;
+
+/// The results of a dft monitor, without its fields in memory. They keep references to `taps` and `read`.
+MonitorResult analyse_dft_in_bands(const Problem& problem, int monitor, std::span<const Tap> taps,
+                                   const SumsReader& read);
 
 /// The results of a resonance monitor, from its channel's value at every step from step 0.
 MonitorResult analyse_resonances(const Problem& problem, int monitor, std::span<const double> signal);

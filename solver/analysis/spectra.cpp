@@ -1,5 +1,6 @@
 #include "solver/analysis/spectra.hpp"
 
+#include <algorithm>
 #include <numbers>
 #include <stdexcept>
 
@@ -8,14 +9,20 @@
 namespace fdtd {
 namespace {
 
-Spectrum spectrum_from_sums(const Tap& tap, std::vector<Complex> sums, double dt) {
+// Turns a tap's sums, from the one at `first`, into values of its spectrum.
+std::vector<Complex> scaled_sums(const Tap& tap, std::int64_t first, std::vector<Complex> sums, double dt) {
   const double time_offset = is_magnetic(tap.component) ? -dt / 2 : 0;
-  auto sum = sums.begin();
-  for (const double frequency : tap.frequencies) {
-    const Complex factor = std::polar(tap.stride * dt, 2 * std::numbers::pi * frequency * time_offset);
-    for (const auto end = sum + tap.box.size(); sum != end; ++sum) *sum *= factor;
+  for (std::int64_t k = 0; k < std::ssize(sums);) {
+    const std::int64_t f = (first + k) / tap.box.size();
+    const Complex factor = std::polar(tap.stride * dt, 2 * std::numbers::pi * tap.frequencies[f] * time_offset);
+    const std::int64_t end = std::min((f + 1) * tap.box.size() - first, std::ssize(sums));
+    for (; k < end; ++k) sums[k] *= factor;
   }
-  return {tap.box, std::move(sums)};
+  return sums;
+}
+
+Dataset frequency_dataset(const std::vector<double>& frequencies) {
+  return {"frequency", {frequencies.size()}, frequencies, "Hz"};
 }
 
 }  // namespace
@@ -44,12 +51,12 @@ MonitorResult analyse_spectra(const Problem& problem, int monitor, std::span<con
   std::vector<Spectrum> spectra;
   for (int index = 0; index < std::ssize(taps); ++index) {
     const Tap& tap = taps[index];
-    if (tap.monitor == monitor) spectra.push_back(spectrum_from_sums(tap, read(index), problem.dt));
+    if (tap.monitor == monitor) spectra.push_back({tap.box, scaled_sums(tap, 0, read(index), problem.dt)});
   }
   const auto analyse_form = [&]<class Form>(const Form& form) -> MonitorResult {
     if constexpr (requires { form.frequencies; }) {
       MonitorResult result = analyse(problem, form, std::move(spectra));
-      result.datasets.insert(result.datasets.begin(), {"frequency", {form.frequencies.size()}, form.frequencies, "Hz"});
+      result.datasets.insert(result.datasets.begin(), frequency_dataset(form.frequencies));
       if constexpr (std::is_same_v<Form, FluxMonitor> || std::is_same_v<Form, FarFieldMonitor>) {
         add_incident(result, problem, form.frequencies, steps);
       }
@@ -61,6 +68,21 @@ MonitorResult analyse_spectra(const Problem& problem, int monitor, std::span<con
   MonitorResult result = std::visit(analyse_form, problem.monitors[monitor].form);
   for (std::string& warning : result.warnings) {
     warning = fmt::format("monitor {}: {}", problem.monitors[monitor].name, warning);
+  }
+  return result;
+}
+
+MonitorResult analyse_dft_in_bands(const Problem& problem, int monitor, std::span<const Tap> taps,
+                                   const SumsReader& read) {
+  const auto& dft = std::get<DftMonitor>(problem.monitors[monitor].form);
+  MonitorResult result{{frequency_dataset(dft.frequencies)}};
+  for (int index = 0; index < std::ssize(taps); ++index) {
+    const Tap& tap = taps[index];
+    if (tap.monitor != monitor) continue;
+    const auto spectrum = [&tap, &read, index, dt = problem.dt](IndexRange range) {
+      return scaled_sums(tap, range.first, read(index, range), dt);
+    };
+    result.banded.push_back(dft_dataset(problem.grid, dft, tap.component, spectrum));
   }
   return result;
 }

@@ -43,6 +43,9 @@ std::string power_units(const Grid& grid);
 /// Adds the dataset `incident` if the problem has a plane wave.
 void add_incident(MonitorResult& result, const Problem& problem, std::span<const double> frequencies, Step steps);
 
+/// One component of a dft monitor, from the values of its tap's `Spectrum`.
+BandedDataset dft_dataset(const Grid& grid, const DftMonitor& dft, Component c, BandReader spectrum);
+
 // What each kind of monitor makes of the spectra of its taps, beside `frequency` and `incident`.
 MonitorResult analyse(const Problem& problem, const DftMonitor& dft, std::vector<Spectrum> spectra);
 MonitorResult analyse(const Problem& problem, const FluxMonitor& flux, std::vector<Spectrum> spectra);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "solver/core/banded_dataset.hpp"
 #include "solver/mpi/pieces.hpp"
+#include "solver/plan/taps.hpp"
 #include "solver/run/snapshots.hpp"
 
 namespace fdtd {
@@ -25,7 +27,11 @@ Box pixels_in(const FrameRequest& frame, const Box& slab) {
 class JoinedStepper final : public Stepper {
  public:
   JoinedStepper(Team& team, const Job& job, const Kernel& kernel)
-      : team_(team), grid_(job.problem.grid), sample_bytes_(bytes_of(job.run.precision)), held_(team.ranks()) {
+      : team_(team),
+        grid_(job.problem.grid),
+        taps_(make_taps(job.problem)),
+        sample_bytes_(bytes_of(job.run.precision)),
+        held_(team.ranks()) {
     team.ask(Message::of(Order::make_stepper, kernel.full_name()), [&](int rank, Message& reply) {
       depth_ = reply.take<int>();
       held_[rank].resize(reply.take<std::size_t>());
@@ -50,14 +56,36 @@ class JoinedStepper final : public Stepper {
 
   int depth() const override { return depth_; }
 
-  std::vector<double> take_traces() override { return from_owners<double>(Message::of(Order::take_traces)); }
+  // Of each value, all ranks but its owner give 0, so the sum is exact.
+  std::vector<double> take_traces() override {
+    std::vector<double> traces;
+    team_.ask(Message::of(Order::take_traces), [&](int /*rank*/, Message& reply) {
+      const auto values = reply.take<std::vector<double>>();
+      traces.resize(values.size());
+      std::ranges::transform(traces, values, traces.begin(), std::plus{});
+    });
+    return traces;
+  }
 
   std::vector<Complex> read_spectrum(int tap) override {
-    return from_owners<Complex>(Message::of(Order::read_spectrum, tap));
+    return join_bands([&](IndexRange band) { return read_sums(tap, band); }, taps_[tap].sum_count());
   }
 
   void write_spectrum(int tap, std::span<const Complex> sums) override {
-    team_.ask(Message::of(Order::write_spectrum, tap, sums));
+    for (const auto [first, count] : bands_of(std::ssize(sums))) write_sums(tap, first, sums.subspan(first, count));
+  }
+
+  std::vector<Complex> read_sums(int tap, IndexRange range) override {
+    std::vector<Complex> sums(range.count);
+    team_.ask(Message::of(Order::read_spectrum, tap, range), [&](int /*rank*/, Message& reply) {
+      auto sum = sums.begin() + reply.take<std::int64_t>();
+      for (const Complex value : reply.take<std::vector<Complex>>()) *sum++ += value;
+    });
+    return sums;
+  }
+
+  void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) override {
+    team_.ask(Message::of(Order::write_spectrum, tap, first, sums));
   }
 
   std::vector<double> energy_terms() override {
@@ -134,20 +162,9 @@ class JoinedStepper final : public Stepper {
     return {static_cast<int>(held - held_[rank].begin()), intersection(held->box, box)};
   }
 
-  // Of each value, all ranks but its owner give 0, so the sum is exact.
-  template <class Value>
-  std::vector<Value> from_owners(const Message& order) {
-    std::vector<Value> sums;
-    team_.ask(order, [&](int /*rank*/, Message& reply) {
-      const auto values = reply.take<std::vector<Value>>();
-      sums.resize(values.size());
-      std::ranges::transform(sums, values, sums.begin(), std::plus{});
-    });
-    return sums;
-  }
-
   Team& team_;
   const Grid& grid_;
+  std::vector<Tap> taps_;
   std::int64_t sample_bytes_;
   int depth_ = 1;
   std::vector<std::vector<StateArray>> held_;  // by rank

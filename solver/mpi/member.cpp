@@ -1,5 +1,6 @@
 #include "solver/mpi/member.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "solver/cuda/gpu.hpp"
@@ -28,12 +29,9 @@ Message Member::answer(Order order, Message& arguments, int signal) {
     case Order::take_traces:
       return Message::of(stepper_->take_traces());
     case Order::read_spectrum:
-      return Message::of(stepper_->read_spectrum(arguments.take<int>()));
-    case Order::write_spectrum: {
-      const auto tap = arguments.take<int>();
-      stepper_->write_spectrum(tap, arguments.take<std::vector<Complex>>());
-      break;
-    }
+      return read_sums(arguments);
+    case Order::write_spectrum:
+      return write_sums(arguments);
     case Order::energy_terms:
       return Message::of(stepper_->energy_terms());
     case Order::find_non_finite:
@@ -95,6 +93,23 @@ Message Member::advance(Message& arguments, int signal) {
   const HaloCost after = world_.halo_cost();
   return Message::of(
       Progress{seconds, after.wait_seconds - before.wait_seconds, after.bytes_sent - before.bytes_sent, signal});
+}
+
+// Other ranks' sums are 0 here, and most of those need not travel.
+Message Member::read_sums(Message& arguments) {
+  const auto tap = arguments.take<int>();
+  const std::vector<Complex> sums = stepper_->read_sums(tap, arguments.take<IndexRange>());
+  const auto counts = [](Complex sum) { return sum != 0.0; };
+  const auto first = std::ranges::find_if(sums, counts);
+  const auto end = std::find_if(sums.rbegin(), std::make_reverse_iterator(first), counts).base();
+  return Message::of(std::int64_t{first - sums.begin()}, std::span(first, end));
+}
+
+Message Member::write_sums(Message& arguments) {
+  const auto tap = arguments.take<int>();
+  const auto first = arguments.take<std::int64_t>();
+  stepper_->write_sums(tap, first, arguments.take<std::vector<Complex>>());
+  return {};
 }
 
 Message Member::read(Message& arguments) {

@@ -22,6 +22,8 @@ class Member {
   Message make_stepper(Message& arguments);
   Message mesh_map(Message& arguments);
   Message advance(Message& arguments, int signal);
+  Message read_sums(Message& arguments);
+  Message write_sums(Message& arguments);
   Message read(Message& arguments);
   Message write(Message& arguments);
 

@@ -16,8 +16,8 @@ enum class Order : std::uint8_t {
   start,
   advance,          // first step, count -> Progress
   take_traces,      // -> values
-  read_spectrum,    // tap -> sums
-  write_spectrum,   // tap, sums
+  read_spectrum,    // tap, IndexRange -> the count of leading zeros, then the sums up to the last that is not 0
+  write_spectrum,   // tap, first, sums
   energy_terms,     // -> terms
   find_non_finite,  // -> optional SampleLocation
   capture,          // FrameRequest -> bytes

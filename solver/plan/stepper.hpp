@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -10,6 +11,7 @@
 #include "solver/core/box.hpp"
 #include "solver/core/component.hpp"
 #include "solver/core/dataset.hpp"
+#include "solver/core/index_range.hpp"
 
 namespace fdtd {
 
@@ -62,6 +64,16 @@ class Stepper {
   /// The sums of a spectrum tap, by its index in `make_taps`, as [frequency][sample].
   virtual std::vector<Complex> read_spectrum(int tap) = 0;
   virtual void write_spectrum(int tap, std::span<const Complex> sums) = 0;
+  /// A part of those sums. A stepper overrides these two so that the rest need not be in memory.
+  virtual std::vector<Complex> read_sums(int tap, IndexRange range) {
+    const std::vector<Complex> all = read_spectrum(tap);
+    return {all.begin() + range.first, all.begin() + range.end()};
+  }
+  virtual void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) {
+    std::vector<Complex> all = read_spectrum(tap);
+    std::copy(sums.begin(), sums.end(), all.begin() + first);
+    write_spectrum(tap, all);
+  }
 
   /// The energy that the scheme conserves, in partial sums whose order and values depend on the problem alone.
   virtual std::vector<double> energy_terms() = 0;

@@ -19,6 +19,7 @@ struct Tap {
   int stride = 1;
 
   bool is_trace() const { return frequencies.empty(); }
+  std::int64_t sum_count() const { return box.size() * static_cast<std::int64_t>(frequencies.size()); }
 };
 
 /// The taps of all monitors, in the monitors' order. Throws InputError if one cannot work as asked.

@@ -164,6 +164,7 @@ void Loop::analyse() {
   const Problem& problem = job_.problem;
   const std::vector<Tap> taps = make_taps(problem);
   const SpectrumReader read = [&](int tap) { return stepper_.read_spectrum(tap); };
+  const SumsReader read_band = [&](int tap, IndexRange band) { return stepper_.read_sums(tap, band); };
   std::vector<std::string> spectra;
   for (int index = 0; index < std::ssize(problem.monitors); ++index) {
     const auto& [name, form] = problem.monitors[index];
@@ -171,9 +172,15 @@ void Loop::analyse() {
     const bool slow = resonances || std::holds_alternative<FarFieldMonitor>(form);
     if (is_time_series(problem.monitors[index]) || (slow && summary_.ending == Ending::interrupted)) continue;
 
-    const MonitorResult result = resonances ? analyse_resonances(problem, index, state_.signals[index])
-                                            : analyse_spectra(problem, index, taps, read, state_.step);
-    for (Sink* sink : control_.sinks) sink->write_monitor(name, result.datasets);
+    MonitorResult result;
+    if (std::holds_alternative<DftMonitor>(form)) {
+      result = analyse_dft_in_bands(problem, index, taps, read_band);
+      for (Sink* sink : control_.sinks) sink->write_monitor_in_bands(name, result.datasets, result.banded);
+    } else {
+      result = resonances ? analyse_resonances(problem, index, state_.signals[index])
+                          : analyse_spectra(problem, index, taps, read, state_.step);
+      for (Sink* sink : control_.sinks) sink->write_monitor(name, result.datasets);
+    }
     summary_.warnings.insert(summary_.warnings.end(), result.warnings.begin(), result.warnings.end());
     if (!resonances) spectra.push_back(name);
   }

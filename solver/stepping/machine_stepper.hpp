@@ -69,8 +69,14 @@ class MachineStepper final : public Stepper {
   int depth() const override { return depth_; }
 
   std::vector<double> take_traces() override { return recorder_.take_traces(); }
-  std::vector<Complex> read_spectrum(int tap) override { return recorder_.read_spectrum(tap); }
-  void write_spectrum(int tap, std::span<const Complex> sums) override { recorder_.write_spectrum(tap, sums); }
+  std::vector<Complex> read_spectrum(int tap) override {
+    return read_sums(tap, {0, plan_->recording.taps[tap].tap.sum_count()});
+  }
+  void write_spectrum(int tap, std::span<const Complex> sums) override { write_sums(tap, 0, sums); }
+  std::vector<Complex> read_sums(int tap, IndexRange range) override { return recorder_.read_sums(tap, range); }
+  void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) override {
+    recorder_.write_sums(tap, first, sums);
+  }
 
   std::vector<double> energy_terms() override {
     return with_model(plan_->model(), [&](auto model) {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "solver/plan/held_sums.hpp"
 #include "solver/plan/plan.hpp"
 #include "solver/stepping/fourier.hpp"
 #include "solver/stepping/machine.hpp"
@@ -60,38 +61,47 @@ class Recorder {
 
   std::vector<double> take_traces() { return std::exchange(traces_, {}); }
 
-  std::vector<Complex> read_spectrum(int tap) {
-    const TapStore& store = recording_.taps[tap];
-    const std::vector<TapSlot> slots = slots_of(plan_.grid(), store);
-    const std::int64_t part = store.slots * std::ssize(store.tap.frequencies);
-    std::vector<double> sums(2 * part);
-    machine_.download(sums_ + store.first_sum, std::span(sums));
-
-    std::vector<Complex> values;
-    values.reserve(slots.size() * store.tap.frequencies.size());
-    for (std::int64_t f = 0; f < std::ssize(store.tap.frequencies); ++f) {
-      const double* re = sums.data() + f * store.slots;
-      for (const TapSlot& slot : slots) values.emplace_back(signed_value(re, slot), signed_value(re + part, slot));
+  std::vector<Complex> read_sums(int tap, IndexRange range) {
+    const HeldSums held = held_sums(plan_.grid(), recording_.taps[tap], range);
+    const std::vector<double> re = download_sums(tap, 0, held.window);
+    const std::vector<double> im = download_sums(tap, 1, held.window);
+    std::vector<Complex> values(range.count);
+    for (const HeldSums::Run& run : held.runs) {
+      for (int k = 0; k < run.count; ++k) {
+        const TapSlot slot{run.in_window + k, run.sign};
+        values[run.in_range + k] = {signed_value(re.data(), slot), signed_value(im.data(), slot)};
+      }
     }
     return values;
   }
 
-  void write_spectrum(int tap, std::span<const Complex> values) {
-    const TapStore& store = recording_.taps[tap];
-    const std::vector<TapSlot> slots = slots_of(plan_.grid(), store);
-    const std::int64_t part = store.slots * std::ssize(store.tap.frequencies);
-    std::vector<double> sums(2 * part);
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      const TapSlot& slot = slots[k % slots.size()];
-      if (slot.sign == 0) continue;
-      const std::int64_t at = static_cast<std::int64_t>(k / slots.size()) * store.slots + slot.slot;
-      sums[at] = slot.sign * values[k].real();
-      sums[part + at] = slot.sign * values[k].imag();
+  void write_sums(int tap, std::int64_t first, std::span<const Complex> values) {
+    const HeldSums held = held_sums(plan_.grid(), recording_.taps[tap], {first, std::ssize(values)});
+    for (int part = 0; part < 2 && !held.runs.empty(); ++part) {
+      std::vector<double> sums = download_sums(tap, part, held.window);  // other sums may lie between the runs
+      for (const HeldSums::Run& run : held.runs) {
+        for (int k = 0; k < run.count; ++k) {
+          const Complex& value = values[run.in_range + k];
+          sums[run.in_window + k] = run.sign * (part == 0 ? value.real() : value.imag());
+        }
+      }
+      machine_.upload(sums_of(tap, part) + held.window.first, std::span<const double>(sums));
     }
-    machine_.upload(sums_ + store.first_sum, std::span<const double>(sums));
   }
 
  private:
+  // Part 0 is the real one, and part 1 the imaginary.
+  double* sums_of(int tap, int part) const {
+    const TapStore& store = recording_.taps[tap];
+    return sums_ + store.first_sum + part * store.slots * std::ssize(store.tap.frequencies);
+  }
+
+  std::vector<double> download_sums(int tap, int part, IndexRange window) {
+    std::vector<double> sums(window.count);
+    if (!sums.empty()) machine_.download(sums_of(tap, part) + window.first, std::span(sums));
+    return sums;
+  }
+
   // Adding 0 drops the sign of a zero, the one thing in which kernels may differ.
   template <class Number>
   static double signed_value(const Number* row, const TapSlot& slot) {

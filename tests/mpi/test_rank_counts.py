@@ -82,3 +82,28 @@ def test_poles_at_a_periodic_seam_resume_on_another_number_of_ranks(fdtd, mpi):
     scene["geometry"] = [{"shape": "box", "min": [3, 0], "max": [9, 4], "material": "clay"}]
     scene["output"]["checkpoint"] = {"every": 1000}
     resume_in_turns(fdtd, mpi, scene, [(1, 20), (3, 41), (1, 60)])
+
+
+@pytest.mark.parametrize("cells", [[90, 70, 60], [300, 40, 31]], ids=["cut_along_z", "cut_along_x"])
+def test_spectra_of_many_bands_resume_across_walls_and_seams(fdtd, mpi, cells):
+    def dft(name, low, high):
+        return {"name": name, "type": "dft", "frequencies": [1e7, 1.5e7, 2e7], "min": low, "max": high}
+
+    nx, ny, nz = cells
+    many = {"frequencies": [1e6 * k for k in range(1, 24)]}
+    scene = {
+        "model": "maxwell3d",
+        "grid": {"cells": cells, "spacing": 1},
+        "time": {"steps": 1},
+        "boundaries": {"x": "periodic", "y": "pmc", "z": "periodic"},
+        "initial": [{"component": "Ez", "shape": "gaussian", "center": [3, 4, 5], "width": nx}],
+        "monitors": [
+            dft("volume", [0, 0, 0], cells) | {"components": ["Ez", "Hx"]},
+            dft("between", [0, 0, nz / 2 + 0.3], [nx, ny, nz / 2 + 0.3]) | many,
+            dft("wall", [0, 0, 0], [nx, 0, nz]) | many,
+            dft("seam", [0.2, 0, 0], [0.2, ny, nz]) | many,
+            dft("through", [0, 0, 9.2], [nx, ny, 9.2]) | many | {"type": "flux"},
+        ],
+        "output": {"checkpoint": {"every": 1000}},
+    }
+    resume_in_turns(fdtd, mpi, scene, [(3, 4), (1, 7), (2, 10)])

@@ -82,3 +82,16 @@ def test_a_flaw_at_the_end_of_a_large_map_is_refused(fdtd, mpi, flaw, words):
     config = fdtd.write(PLAIN | {"geometry": [{"shape": "map", "file": "map.h5"}]})
     [error] = errors(mpi(2)("run", config, status=2).stderr)
     assert words in error
+
+
+def test_no_rank_holds_a_dft_monitor_whole_to_save_resume_or_analyse_it(fdtd, mpi):
+    field = {"name": "field", "type": "dft", "frequencies": [1e7], "components": ["Ez"], "min": [0, 0], "max": CELLS}
+    config = PLAIN | {"monitors": [field], "output": {"checkpoint": {"every": 100}}}
+    # A rank keeps its quarter of the sums, and of the samples of a batch of steps.
+    shown = fdtd("check", fdtd.write(config), "--ranks=4").stdout + fdtd("check", fdtd.write(PLAIN), "--ranks=4").stdout
+    with_dft, without = (float(size) * 1e6 for size in re.findall(r"rank 1 .* ([\d.]+) MB", shown))
+    allowed = peak_memory(mpi, PLAIN, out="plain") + with_dft - without + 0.25 * DOUBLES
+
+    assert peak_memory(mpi, config, "--set=time.steps=17", out="four") < allowed
+    assert peak_memory(mpi, config, "--set=time.steps=34", "--resume", out="four") < allowed
+    outputs.assert_same_results(fdtd.folder / "four", fdtd.run(config, "--set=time.steps=34"))

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+
+#include "solver/core/dataset.hpp"
+#include "solver/core/index_range.hpp"
+
+namespace fdtd {
+
+/// Gives any part of a flat array.
+using BandReader = std::function<std::vector<Complex>(IndexRange)>;
+
+inline std::vector<Complex> join_bands(const BandReader& read, std::int64_t size) {
+  std::vector<Complex> values;
+  values.reserve(size);
+  for (const IndexRange band : bands_of(size)) {
+    const std::vector<Complex> part = read(band);
+    values.insert(values.end(), part.begin(), part.end());
+  }
+  return values;
+}
+
+/// A complex dataset that may be too large for memory, so its values are worked out as they are asked for.
+struct BandedDataset {
+  Dataset heading;  // all but the values
+  BandReader read;
+
+  std::int64_t size() const {
+    std::size_t product = 1;
+    for (const std::size_t length : heading.shape) product *= length;
+    return static_cast<std::int64_t>(product);
+  }
+
+  Dataset whole() const {
+    Dataset dataset = heading;
+    dataset.values = join_bands(read, size());
+    return dataset;
+  }
+};
+
+}  // namespace fdtd
