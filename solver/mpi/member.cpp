@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "solver/cuda/gpu.hpp"
+#include "solver/run/devices.hpp"
 
 namespace fdtd {
 
@@ -15,6 +15,8 @@ Message Member::answer(Order order, Message& arguments, int signal) {
   switch (order) {
     case Order::load_job:
       return Message::of(job_.identity);
+    case Order::claim_gpu:
+      return claim_gpu(arguments);
     case Order::choose_kernel:
       return choose_kernel(arguments);
     case Order::make_stepper:
@@ -48,12 +50,27 @@ Message Member::answer(Order order, Message& arguments, int signal) {
   return {};
 }
 
-// A refusal is a reply, not a failure: the ranks stay in step, and may try another kernel.
-Message Member::choose_kernel(Message& arguments) try {
-  stepper_.reset();
+RunSettings Member::take_settings(Message& arguments) const {
   RunSettings settings = job_.run;
   settings.backend = arguments.take<std::string>();
   settings.kernel = arguments.take<std::string>();
+  return settings;
+}
+
+// Once all have answered, each has freed its stepper and started CUDA, so all find the same memory free.
+Message Member::claim_gpu(Message& arguments) try {
+  stepper_.reset();
+  if (!would_try_gpu(job_.problem.grid.model, take_settings(arguments))) return Message::of(std::string());
+  free_gpu_memory();
+  return Message::of(gpu_identity());
+} catch (const InputError&) {
+  return Message::of(std::string());  // `choose_kernel` gives the refusal
+}
+
+// A refusal is a reply, not a failure: the ranks stay in step, and may try another kernel.
+Message Member::choose_kernel(Message& arguments) try {
+  const RunSettings settings = take_settings(arguments);
+  solo_.share_gpu_among(arguments.take<int>());
   const KernelChoice choice = solo_.choose_kernel(settings);
   return Message::of(std::string(), choice.kernel.full_name(), choice.device, choice.reason);
 } catch (const InputError& refusal) {

@@ -18,6 +18,8 @@ class Member {
   Message answer(Order order, Message& arguments, int signal = 0);
 
  private:
+  RunSettings take_settings(Message& arguments) const;
+  Message claim_gpu(Message& arguments);
   Message choose_kernel(Message& arguments);
   Message make_stepper(Message& arguments);
   Message mesh_map(Message& arguments);

@@ -10,7 +10,8 @@ namespace fdtd {
 enum class Order : std::uint8_t {
   dismiss,        // exit status; it alone gets no reply
   load_job,       // JobRecipe's members -> the job's identity
-  choose_kernel,  // back end, kernel -> a refusal, or "" and the kernel's full name, device and reason
+  choose_kernel,  // back end, kernel, ranks on its GPU -> a refusal, or "" and the kernel's full name, device and
+                  // reason
   make_stepper,   // kernel's full name -> depth, count of arrays, each one's name and box
   mesh_map,       // map, MapUse, nodes, stride -> bytes
   start,
@@ -23,6 +24,7 @@ enum class Order : std::uint8_t {
   capture,          // FrameRequest -> bytes
   read,             // array, box -> bytes
   write,            // array, box, bytes
+  claim_gpu,        // back end, kernel -> the identity of the GPU that it would try, or ""
 };
 
 /// One rank's account of a batch of steps.

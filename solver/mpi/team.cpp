@@ -60,9 +60,16 @@ void Team::ask(const Message& order, const TakeReply& take_reply) {
 }
 
 std::vector<KernelChoice> Team::poll_kernels(const std::string& backend, const std::string& kernel) {
+  std::vector<std::string> gpus;
+  ask(Message::of(Order::claim_gpu, backend, kernel),
+      [&](int /*rank*/, Message& reply) { gpus.push_back(reply.take<std::string>()); });
+  const auto order_for = [&](int rank) {
+    return Message::of(Order::choose_kernel, backend, kernel, static_cast<int>(std::ranges::count(gpus, gpus[rank])));
+  };
+
   std::vector<KernelChoice> choices;
   std::string first_refusal;
-  ask(Message::of(Order::choose_kernel, backend, kernel), [&](int rank, Message& reply) {
+  ask(order_for, [&](int rank, Message& reply) {
     if (const auto refusal = reply.take<std::string>(); refusal.empty()) {
       choices.push_back({kernel_named(reply.take<std::string>()), reply.take<std::string>(),
                          from_rank(rank, reply.take<std::string>())});

@@ -44,6 +44,9 @@ class Solo final : public Crew {
   std::vector<MaterialMap> material_maps(MapUse use) override;
   HaloCost halo_cost() const override { return {}; }
 
+  /// How many ranks, this one included, `choose_kernel` is to leave room for on its GPU.
+  void share_gpu_among(int ranks) { seat_.ranks_on_gpu = ranks; }
+
  private:
   const Job& job_;
   Seat seat_;

@@ -56,19 +56,6 @@ std::vector<Kernel> candidate_kernels(Model model, const RunSettings& settings) 
   return kernels;
 }
 
-// Empty if the kernel fits.
-std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel, const Seat& seat) {
-  const MemoryNeed need = memory_need(problem, precision, kernel, seat.share);
-  const auto describe = [&](std::int64_t needed, std::int64_t free, const char* kind) {
-    return fmt::format("{} needs {:.3g} GB of {} memory{}, and {:.3g} GB are free", kernel.full_name(),
-                       static_cast<double>(needed) / 1e9, kind, seat.share.ranks > 1 ? " a rank" : "",
-                       static_cast<double>(free) / 1e9);
-  };
-  if (need.device > 0 && need.device > free_gpu_memory()) return describe(need.device, free_gpu_memory(), "GPU");
-  const std::int64_t free = free_host_memory(seat.ranks_on_node);
-  return need.host > free ? describe(need.host, free, "host") : "";
-}
-
 }  // namespace
 
 std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision) {
@@ -100,19 +87,40 @@ MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel
   return {.host = footprint.coefficients, .device = all};
 }
 
+std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel, const Seat& seat,
+                            std::int64_t free_on_gpu) {
+  const MemoryNeed need = memory_need(problem, precision, kernel, seat.share);
+  const auto describe = [&](std::int64_t needed, std::int64_t free, const char* kind, int sharers) {
+    return fmt::format("{} needs {:.3g} GB of {} memory{}, and {:.3g} GB are free{}", kernel.full_name(),
+                       static_cast<double>(needed) / 1e9, kind, seat.share.ranks > 1 ? " a rank" : "",
+                       static_cast<double>(free) / 1e9,
+                       sharers > 1 ? fmt::format(" for each of the {} ranks that share it", sharers) : "");
+  };
+  const std::int64_t on_gpu = free_on_gpu / seat.ranks_on_gpu;
+  if (need.device > on_gpu) return describe(need.device, on_gpu, "GPU", seat.ranks_on_gpu);
+  const std::int64_t on_host = free_host_memory(seat.ranks_on_node);
+  return need.host > on_host ? describe(need.host, on_host, "host", seat.ranks_on_node) : "";
+}
+
+bool would_try_gpu(Model model, const RunSettings& settings) {
+  return candidate_kernels(model, settings).front().backend != "cpu";
+}
+
 KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const Seat& seat) {
   const std::vector<Kernel> kernels = candidate_kernels(problem.grid.model, settings);
   std::string first_shortage;
   for (const Kernel& kernel : kernels) {
-    const std::string shortage = memory_shortage(problem, settings.precision, kernel, seat);
+    const std::int64_t free_on_gpu = kernel.backend == "cpu" ? 0 : free_gpu_memory();
+    const std::string shortage = memory_shortage(problem, settings.precision, kernel, seat, free_on_gpu);
     if (shortage.empty()) {
       return {kernel, kernel.backend == "cpu" ? describe_cpu().name : gpu_in_use().name, first_shortage};
     }
     if (first_shortage.empty()) first_shortage = shortage;
   }
-  throw InputError(fmt::format("grid: {} cells are too many for memory: {}; use fewer cells{}, or more ranks",
+  throw InputError(fmt::format("grid: {} cells are too many for memory: {}; use fewer cells{}, or more ranks{}",
                                problem.grid.cells.product(), first_shortage,
-                               settings.precision == Precision::float64 ? " or float32" : ""));
+                               settings.precision == Precision::float64 ? " or float32" : "",
+                               seat.ranks_on_node > 1 ? " on more GPUs or machines" : ""));
 }
 
 void use_threads(int threads) {

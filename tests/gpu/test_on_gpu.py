@@ -83,6 +83,19 @@ def test_auto_takes_global_when_only_one_copy_of_the_fields_fits(fdtd):
     assert "cuda/blocked needs" in checked.stdout + checked.stderr
 
 
+def test_ranks_that_share_the_gpu_divide_its_memory(fdtd):
+    if "MPI: off" in fdtd("--version").stdout or shutil.which("mpirun") is None:
+        pytest.skip("there is no MPI")
+    free = subprocess.check_output(["nvidia-smi", "--id=0", "--query-gpu=memory.free", "--format=csv,noheader,nounits"])
+    side = round((float(free) * 2**20 / 30) ** (1 / 3))  # at 36 bytes a cell, either half fits but not both
+    config = fdtd.write({"model": "maxwell3d", "grid": {"cells": side, "size": 1}, "time": {"steps": 1}})
+    launch = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", fdtd.path, "run", config, "--backend=cuda"]
+    one_gpu = os.environ | {"CUDA_VISIBLE_DEVICES": "0"}
+    process = subprocess.run(launch, cwd=fdtd.folder, env=one_gpu, capture_output=True, text=True, timeout=120)
+    assert process.returncode == 2 and "GPU memory a rank" in process.stderr
+    assert "for each of the 2 ranks that share it" in process.stderr
+
+
 @pytest.mark.skipif("FDTD_TEST_HUGE" not in os.environ, reason="set FDTD_TEST_HUGE: it takes 61 GB of GPU memory")
 def test_a_grid_of_over_2_to_the_31_cells_is_right_in_its_far_corner(fdtd):
     def trace(cells):
