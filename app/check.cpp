@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "app/commands.hpp"
@@ -74,13 +72,6 @@ KernelChoice choose_kernel_of_rank(const Job& job, int ranks) {
   return ranks == 1 ? choose_kernel_for(job, crew) : crew.choose_kernel(job.run);
 }
 
-// Some faults of plane waves and modes show only when their currents are made. Plain currents may be as large as a
-// field.
-void try_sources(const Problem& problem) {
-  const auto is_plain = [](const Source& source) { return std::holds_alternative<CurrentSource>(source.form); };
-  if (!std::ranges::all_of(problem.sources, is_plain)) make_currents(problem);
-}
-
 }  // namespace
 
 int check_command(const CheckOptions& options) {
@@ -103,7 +94,7 @@ int check_command(const CheckOptions& options) {
     print_result(table_text(table));
     throw;
   }
-  try_sources(job.problem);
+  describe_currents(job.problem);  // some faults of plane waves and modes show only here
   table.push_back({"warnings", std::to_string(job.warnings.size())});
   print_result(table_text(table));
   if (!options.preview.empty()) write_preview(options.preview, job);

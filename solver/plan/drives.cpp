@@ -21,24 +21,24 @@ AxisFolds fold_axis(const Plan& plan, const CurrentPatch& patch, int axis) {
   const Component c = patch.component;
   const bool has_half_cells = axis < grid.dimensions() && !is_staggered(c, axis) && !grid.is_periodic(axis);
 
-  AxisFolds inside;
+  const int first = plan.layout.active.lo[axis];
+  const int end = plan.layout.active.hi[axis];
+  std::multimap<int, int> ghosts_by_image;
+  for (int i = first; i < 0; ++i) ghosts_by_image.emplace(grid.image(c, axis, i).index, i);
+  if (!grid.walls[axis][1].conducts()) {
+    for (int i = grid.distinct_samples(c).hi[axis]; i < end; ++i)
+      ghosts_by_image.emplace(grid.image(c, axis, i).index, i);
+  }
+
+  AxisFolds folds;
   for (int i = patch.box.lo[axis]; i < patch.box.hi[axis]; ++i) {
     const Image image = grid.image(c, axis, i);
     const bool is_on_wall = has_half_cells && (image.index == 0 || image.index == grid.cells[axis]);
-    inside[image.index].push_back({i, is_on_wall ? 2 * image.sign : image.sign});
-  }
-
-  const int first = plan.layout.active.lo[axis];
-  const int end = plan.layout.active.hi[axis];
-  AxisFolds folds(inside.lower_bound(first), inside.lower_bound(end));
-  const auto add_ghost = [&](int i) {
-    const Image image = grid.image(c, axis, i);
-    if (!inside.contains(image.index)) return;
-    for (const Fold& fold : inside[image.index]) folds[i].push_back({fold.from, fold.factor * image.sign});
-  };
-  for (int i = first; i < 0; ++i) add_ghost(i);
-  if (!grid.walls[axis][1].conducts()) {
-    for (int i = grid.distinct_samples(c).hi[axis]; i < end; ++i) add_ghost(i);
+    const int factor = is_on_wall ? 2 * image.sign : image.sign;
+    if (image.index >= first && image.index < end) folds[image.index].push_back({i, factor});
+    for (auto [ghost, last] = ghosts_by_image.equal_range(image.index); ghost != last; ++ghost) {
+      folds[ghost->second].push_back({i, factor * grid.image(c, axis, ghost->second).sign});
+    }
   }
   return folds;
 }
@@ -64,9 +64,8 @@ void add_terms(const CurrentPatch& patch, const std::array<AxisFolds, 3>& folds,
   for (const Fold& z : folds[2].at(at.z)) {
     for (const Fold& y : folds[1].at(at.y)) {
       for (const Fold& x : folds[0].at(at.x)) {
-        const std::int64_t first = patch.box.offset({x.from, y.from, z.from}) * patch.terms_per_sample;
         for (int k = 0; k < patch.terms_per_sample; ++k) {
-          const Term& term = patch.terms[first + k];
+          const Term term = patch.term({x.from, y.from, z.from}, k);
           const double weight = term.weight * scale * (x.factor * y.factor * z.factor);
           if (weight != 0) terms.push_back({weight, term.series});
         }
@@ -100,9 +99,10 @@ void add_patch(Plan& plan, const CurrentPatch& patch, std::vector<Feature>& feat
 
 void add_drives(Plan& plan) {
   if (plan.problem->sources.empty()) return;
-  plan.drives.series = make_series(*plan.problem)->size();
+  const Currents currents = describe_currents(*plan.problem);
+  plan.drives.series = currents.series;
   std::vector<Feature> features;
-  for (const CurrentPatch& patch : make_currents(*plan.problem)) add_patch(plan, patch, features);
+  for (const CurrentPatch& patch : currents.patches) add_patch(plan, patch, features);
   for (Feature& feature : features) {
     feature.table.next = plan.drives.slots();
     plan.features.push_back(feature);

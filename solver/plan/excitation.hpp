@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -22,6 +23,15 @@ struct CurrentPatch {
   Box box;
   int terms_per_sample = 1;
   std::vector<Term> terms;  // [sample, x fastest][term]
+  /// In place of `terms`, for a patch that may fill the grid: the one term of a sample.
+  std::function<Term(Index3)> rule{};
+
+  Term term(Index3 at, int k) const { return rule ? rule(at) : terms[box.offset(at) * terms_per_sample + k]; }
+};
+
+struct Currents {
+  std::vector<CurrentPatch> patches;
+  int series = 0;
 };
 
 /// The functions of time that drive the currents.
@@ -37,6 +47,9 @@ class Series {
 
 /// Where all the sources of a problem act. Terms count series as `make_series` does.
 /// Throws InputError if one cannot work as asked.
+Currents describe_currents(const Problem& problem);
+
+/// The same patches, with every rule written out as `terms`.
 std::vector<CurrentPatch> make_currents(const Problem& problem);
 
 /// The result may keep a reference to `problem`.

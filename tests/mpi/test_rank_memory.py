@@ -30,12 +30,12 @@ sys.exit(status)
 """
 
 
-def peak_memory(mpi, config, *flags, out):
-    """The bytes of the largest of four ranks."""
-    ranks = mpi(4)
+def peak_memory(mpi, config, *flags, out, count=4):
+    """The bytes of the largest rank."""
+    ranks = mpi(count)
     ranks.launcher += [sys.executable, "-c", SHOW_PEAK]
     peaks = re.findall(r"peak (\d+)", ranks("run", ranks.write(config), "--out", out, *flags).stdout)
-    assert len(peaks) == 4
+    assert len(peaks) == count
     return 1024 * max(map(int, peaks))
 
 
@@ -95,3 +95,15 @@ def test_no_rank_holds_a_dft_monitor_whole_to_save_resume_or_analyse_it(fdtd, mp
     assert peak_memory(mpi, config, "--set=time.steps=17", out="four") < allowed
     assert peak_memory(mpi, config, "--set=time.steps=34", "--resume", out="four") < allowed
     outputs.assert_same_results(fdtd.folder / "four", fdtd.run(config, "--set=time.steps=34"))
+
+
+def test_no_rank_holds_a_current_that_fills_the_grid_whole(fdtd, mpi):
+    def driven(rows):
+        waveform = {"type": "gaussian", "frequency": 1e7, "width": 1e-8, "delay": 1e-8}
+        source = {"type": "current", "component": "Ez", "waveform": waveform, "min": [0, 0], "max": [CELLS[0], rows]}
+        return PLAIN | {"sources": [source]}
+
+    # The smaller source covers the first rank's slab and halo, so no rank has more to drive with the larger.
+    slab = peak_memory(mpi, driven(CELLS[1] // 8 + 40), out="slab", count=8)
+    assert peak_memory(mpi, driven(CELLS[1]), out="all", count=8) - slab < 0.5 * DOUBLES
+    outputs.assert_same_results(fdtd.folder / "all", fdtd.run(driven(CELLS[1])))

@@ -24,11 +24,10 @@ class CurrentEmitter final : public Emitter {
     for (int axis = 0; axis < problem_.grid.dimensions(); ++axis) {
       density.axes[axis] = density_along(problem_.grid, current_, axis);
     }
-    std::vector<CurrentPatch> patches{{.component = current_.component, .box = density.box()}};
-    std::vector<Term>& terms = patches.front().terms;
-    terms.reserve(static_cast<std::size_t>(density.box().size()));
-    for_each_sample(density.box(), [&](Index3 at) { terms.push_back({source_.amplitude * density.at(at), 0}); });
-    return patches;
+    const auto rule = [density, amplitude = source_.amplitude](Index3 at) {
+      return Term{amplitude * density.at(at), 0};
+    };
+    return {{.component = current_.component, .box = density.box(), .rule = rule}};
   }
 
   int series_count() const override { return 1; }

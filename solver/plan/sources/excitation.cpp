@@ -46,15 +46,30 @@ class EmitterSeries final : public Series {
 
 }  // namespace
 
-std::vector<CurrentPatch> make_currents(const Problem& problem) {
-  std::vector<CurrentPatch> patches;
-  int first_series = 0;
+Currents describe_currents(const Problem& problem) {
+  Currents currents;
   for (const auto& emitter : make_emitters(problem)) {
     for (CurrentPatch& patch : emitter->currents()) {
-      for (Term& term : patch.terms) term.series += first_series;
-      patches.push_back(std::move(patch));
+      for (Term& term : patch.terms) term.series += currents.series;
+      if (patch.rule) {
+        patch.rule = [own = std::move(patch.rule), first = currents.series](Index3 at) {
+          const Term term = own(at);
+          return Term{term.weight, first + term.series};
+        };
+      }
+      currents.patches.push_back(std::move(patch));
     }
-    first_series += emitter->series_count();
+    currents.series += emitter->series_count();
+  }
+  return currents;
+}
+
+std::vector<CurrentPatch> make_currents(const Problem& problem) {
+  std::vector<CurrentPatch> patches = describe_currents(problem).patches;
+  for (CurrentPatch& patch : patches) {
+    if (!patch.rule) continue;
+    for_each_sample(patch.box, [&](Index3 at) { patch.terms.push_back(patch.rule(at)); });
+    patch.rule = nullptr;
   }
   return patches;
 }
