@@ -59,8 +59,10 @@ struct Grid {
 
   /// Where in `distinct_samples` any index leads, through as many wraps and reflections as it takes.
   constexpr Image image(Component c, int axis, int i) const;
-  /// Whether a conducting wall or a fixed end holds this sample of `samples(c)` at zero.
-  constexpr bool is_pinned(Component c, Index3 at) const;
+  /// `samples` without those that a conducting wall or a fixed end holds at zero.
+  constexpr Box free_samples(Component c) const;
+  /// Whether this sample of `samples(c)` is held so.
+  constexpr bool is_pinned(Component c, Index3 at) const { return !free_samples(c).contains(at); }
 };
 
 constexpr Image Grid::image(Component c, int axis, int i) const {
@@ -80,13 +82,14 @@ constexpr Image Grid::image(Component c, int axis, int i) const {
   return image;
 }
 
-constexpr bool Grid::is_pinned(Component c, Index3 at) const {
+constexpr Box Grid::free_samples(Component c) const {
+  Box box{{}, cells};
   for (int axis = 0; axis < dimensions(); ++axis) {
     if (is_staggered(c, axis)) continue;
-    if (at[axis] == 0 && walls[axis][0].conducts()) return true;
-    if (at[axis] == cells[axis] && walls[axis][1].conducts()) return true;
+    if (walls[axis][0].conducts()) ++box.lo[axis];
+    if (!walls[axis][1].conducts()) ++box.hi[axis];
   }
-  return false;
+  return box;
 }
 
 }  // namespace fdtd

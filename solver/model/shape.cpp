@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "solver/core/overloaded.hpp"
+#include "solver/model/plane_cuts.hpp"
 
 namespace fdtd {
 namespace {
@@ -73,18 +74,6 @@ Vec3 vector_product(const Vec3& a, const Vec3& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
 
-bool plane_cuts(const Region& region, const Vec3& point, const Vec3& normal) {
-  double lowest = 0;
-  double highest = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    const double a = normal[axis] * (region.min[axis] - point[axis]);
-    const double b = normal[axis] * (region.max[axis] - point[axis]);
-    lowest += std::min(a, b);
-    highest += std::max(a, b);
-  }
-  return lowest <= 0 && highest >= 0;
-}
-
 // Either an edge passes through the region, or the region lies wholly inside (an odd count of edges to its right).
 bool polygon_meets(const Polygon& polygon, const Region& region) {
   bool inside = false;
@@ -92,7 +81,7 @@ bool polygon_meets(const Polygon& polygon, const Region& region) {
     const auto [ax, ay] = polygon.vertices[k];
     const auto [bx, by] = polygon.vertices[(k + 1) % polygon.vertices.size()];
     const Region edge{{std::min(ax, bx), std::min(ay, by)}, {std::max(ax, bx), std::max(ay, by)}};
-    if (regions_meet(edge, region, 2) && plane_cuts(region, {ax, ay, 0}, {by - ay, ax - bx, 0})) return true;
+    if (regions_meet(edge, region, 2) && plane_cuts(region, {ax, ay, 0}, {by - ay, ax - bx, 0}, 2)) return true;
     const double y = region.min[1];
     if ((ay > y) != (by > y) && ax + (y - ay) / (by - ay) * (bx - ax) > region.min[0]) inside = !inside;
   }
@@ -105,7 +94,7 @@ bool mesh_meets(const SurfaceMesh& mesh, const Region& region) {
   for (const auto& [p, q, r] : *mesh.triangles) {
     Region patch = no_region;
     for (const Vec3& corner : {p, q, r}) extend(patch, corner);
-    if (regions_meet(patch, region, 3) && plane_cuts(region, p, vector_product(from_to(p, q), from_to(p, r)))) {
+    if (regions_meet(patch, region, 3) && plane_cuts(region, p, vector_product(from_to(p, q), from_to(p, r)), 3)) {
       return true;
     }
     const Vec3 a = from_to(region.min, p);

@@ -12,16 +12,10 @@ template <class Real>
 class PinSamples {
  public:
   PinSamples(const Grid& grid, const Pass<Real>& pass, Component c)
-      : free_(grid.samples(c)),
+      : free_(grid.free_samples(c)),
         fields_(pass.fields),
         field_(pass.field(c)),
-        gains_(pass.gains[index_of(c == Component::u ? Component::v : c)]) {
-    for (int axis = 0; axis < grid.dimensions(); ++axis) {
-      if (is_staggered(c, axis)) continue;
-      if (grid.walls[axis][0].conducts()) ++free_.lo[axis];
-      if (grid.walls[axis][1].conducts()) --free_.hi[axis];
-    }
-  }
+        gains_(pass.gains[index_of(c == Component::u ? Component::v : c)]) {}
 
   FDTD_PORTABLE void operator()(Index3 at) const {
     const std::int64_t offset = fields_.offset(at);

@@ -1,6 +1,6 @@
-#include <algorithm>
 #include <cmath>
 
+#include "solver/model/plane_cuts.hpp"
 #include "solver/plan/mesh/prism.hpp"
 
 namespace fdtd::mesh {
@@ -13,17 +13,7 @@ struct Side {
   Vec3 normal;
 
   /// Whether it meets a region that its bounds meet.
-  bool meets(const Region& region) const {
-    double least = 0;
-    double most = 0;
-    for (int axis = 0; axis < 2; ++axis) {
-      const double a = normal[axis] * (region.min[axis] - from[axis]);
-      const double b = normal[axis] * (region.max[axis] - from[axis]);
-      least += std::min(a, b);
-      most += std::max(a, b);
-    }
-    return least <= 0 && most >= 0;
-  }
+  bool meets(const Region& region) const { return plane_cuts(region, from, normal, 2); }
 
   /// Where it crosses the line along `axis` through `point`. Only its lower end counts, so a vertex counts once.
   std::optional<double> crossing(int axis, const Vec3& point) const {
