@@ -13,6 +13,7 @@ class Team final : public Crew {
   Team(World& world, const Job& job, const JobRecipe& recipe);
 
   int ranks() const override { return ranks_; }
+  int ranks_on_node() const override { return world_.seat().ranks_on_node; }
   KernelChoice choose_kernel(const RunSettings& settings) override;
   std::unique_ptr<Stepper> make_stepper(const Kernel& kernel) override;
   std::vector<MaterialMap> material_maps(MapUse use) override;

@@ -1,5 +1,7 @@
 #include "solver/run/crew.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "solver/core/errors.hpp"
@@ -24,6 +26,18 @@ std::int64_t snapshot_memory(const Job& job, const Share& share) {
   return kept + std::min(bytes, arrays * values_per_band * bytes_of(job.run.precision));
 }
 
+// The first of several ranks gathers one monitor's surface at a time. A flux monitor also copies it, to store it.
+std::int64_t gathered_memory(const Problem& problem, const Share& share) {
+  if (share.ranks == 1 || share.rank > 0 || problem.monitors.empty()) return 0;
+  std::vector<std::int64_t> sums(problem.monitors.size());
+  for (const Tap& tap : make_taps(problem)) {
+    const auto& form = problem.monitors[tap.monitor].form;
+    if (std::holds_alternative<DftMonitor>(form)) continue;
+    sums[tap.monitor] += tap.sum_count() * (std::holds_alternative<FluxMonitor>(form) ? 2 : 1);
+  }
+  return std::ranges::max(sums) * std::int64_t{sizeof(Complex)};
+}
+
 }  // namespace
 
 Solo::Solo(const Job& job, const Seat& seat) : job_(job), seat_(seat) {
@@ -43,22 +57,31 @@ std::vector<MaterialMap> Solo::material_maps(MapUse /*use*/) { return fdtd::mate
 
 MemoryNeed job_memory_need(const Job& job, const Kernel& kernel, const Share& share) {
   MemoryNeed need = memory_need(job.problem, job.run.precision, kernel, share);
-  need.host += snapshot_memory(job, share);
+  need.host += snapshot_memory(job, share) + gathered_memory(job.problem, share);
   return need;
 }
 
 KernelChoice choose_kernel_for(const Job& job, Crew& crew) {
   KernelChoice choice = crew.choose_kernel(job.run);
-  if (!job.output.snapshots) return choice;
-  const auto needed = static_cast<double>(job_memory_need(job, choice.kernel, {.ranks = crew.ranks()}).host);
+  const Share first{0, crew.ranks()};
+  const std::int64_t gathered = gathered_memory(job.problem, first);
+  if (!job.output.snapshots && gathered == 0) return choice;
+
+  const auto need_of = [&](int rank) {
+    return static_cast<double>(job_memory_need(job, choice.kernel, {rank, crew.ranks()}).host);
+  };
+  const double needed = need_of(0) + (crew.ranks_on_node() > 1 ? (crew.ranks_on_node() - 1) * need_of(1) : 0);
   const auto free = static_cast<double>(describe_cpu().free_memory);
-  if (needed > free) {
+  if (needed <= free) return choice;
+  const std::string shortage =
+      fmt::format("with them the run needs {:.3g} GB of memory{}, and {:.3g} GB is free", needed / 1e9,
+                  crew.ranks() > 1 ? " on the machine of rank 0" : "", free / 1e9);
+  if (gathered > snapshot_memory(job, first) * crew.ranks_on_node()) {
     throw InputError(fmt::format(
-        "output.snapshots: with them the run needs {:.3g} GB of memory, and {:.3g} GB is free; give them a stride or "
-        "a region, or fewer components or formats",
-        needed / 1e9, free / 1e9));
+        "monitors: {}; give the largest flux or far_field monitor fewer frequencies, or a smaller surface", shortage));
   }
-  return choice;
+  throw InputError(
+      fmt::format("output.snapshots: {}; give them a stride or a region, or fewer components or formats", shortage));
 }
 
 void require_room_for_ranks(const Grid& grid, int ranks) {

@@ -24,6 +24,8 @@ class Crew {
   virtual ~Crew() = default;
 
   virtual int ranks() const = 0;
+  /// Those on this process's machine.
+  virtual int ranks_on_node() const { return 1; }
   /// Resolves `auto`. Throws InputError if the kernel is unknown, cannot run, or would not fit in memory.
   virtual KernelChoice choose_kernel(const RunSettings& settings) = 0;
   /// The first call meshes the problem. A stepper must be gone before the next is made.
@@ -53,10 +55,11 @@ class Solo final : public Crew {
   std::shared_ptr<const Plan> plan_;
 };
 
-/// The bytes that a rank's share of a job takes on a kernel, snapshots on their way to disk included.
+/// The bytes that a rank's share of a job takes on a kernel, with snapshots on their way to disk and what the
+/// first of several ranks gathers to analyse.
 MemoryNeed job_memory_need(const Job& job, const Kernel& kernel, const Share& share = {});
 
-/// `choose_kernel`, which also throws InputError if the snapshots would not fit in memory.
+/// `choose_kernel`, which also throws InputError if those would not fit in memory.
 KernelChoice choose_kernel_for(const Job& job, Crew& crew);
 
 /// Throws InputError if the grid cannot be cut for this many ranks.

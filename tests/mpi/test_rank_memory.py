@@ -97,6 +97,17 @@ def test_no_rank_holds_a_dft_monitor_whole_to_save_resume_or_analyse_it(fdtd, mp
     outputs.assert_same_results(fdtd.folder / "four", fdtd.run(config, "--set=time.steps=34"))
 
 
+def test_check_counts_the_surface_that_rank_0_gathers(fdtd, mpi):
+    frequencies = {"min": 1e6, "max": 2e7, "count": 500}
+    flux = {"name": "out", "type": "flux", "frequencies": frequencies, "min": [50.3, 50.3], "max": [549.3, 549.3]}
+    config = PLAIN | {"grid": {"cells": [600, 600], "spacing": 1}, "monitors": [flux]}
+    config["initial"] = [PLAIN["initial"][0] | {"center": [300, 300]}]
+    shown = fdtd("check", fdtd.write(config), "--ranks=4").stdout
+    predicted = float(re.search(r"rank 0 .* ([\d.]+) MB", shown)[1]) * 1e6
+    used = peak_memory(mpi, config, out="four") - peak_memory(mpi, config | {"monitors": []}, out="plain")
+    assert predicted == pytest.approx(used, rel=0.15)
+
+
 def test_no_rank_holds_a_current_that_fills_the_grid_whole(fdtd, mpi):
     def driven(rows):
         waveform = {"type": "gaussian", "frequency": 1e7, "width": 1e-8, "delay": 1e-8}
