@@ -1,4 +1,6 @@
 // cuda/blocked: many steps for each trip through main memory. This file cuts the grid and launches the passes.
+#include <map>
+
 #include "solver/cuda/blocked.cuh"
 #include "solver/cuda/schedules.cuh"
 #include "solver/cuda/steppers.hpp"
@@ -6,14 +8,14 @@
 namespace fdtd {
 namespace {
 
-constexpr int static_shared_bytes = 64;  // the kernels' own variables
+constexpr int static_shared_bytes = 512;  // the kernels' own variables
 
 template <Model M, class Real>
-BlockedKernel<Real> kernel_for(const TileShape& shape) {
+BlockedKernel<Real> kernel_for(const Plan& plan, const TileShape& shape) {
   if constexpr (M == Model::wave1d) {
     return string_kernel<Real>();
   } else if constexpr (M == Model::maxwell3d) {
-    return column_kernel<Real>();
+    return column_kernel<Real>(mu_varies(plan));
   } else {
     return sheet_kernel<M, Real>(shape.rows);
   }
@@ -28,7 +30,7 @@ class BlockedSchedule final : public Schedule<Real> {
     const Tiling tiling = make_tiling(plan, {info.multiprocessors, shared_limit});
     const auto tiles = static_cast<int>(tiling.tiles.size());
     depth_ = tiling.shape.depth;
-    kernel_ = kernel_for<M, Real>(tiling.shape);
+    kernel_ = kernel_for<M, Real>(plan, tiling.shape);
     check_cuda(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                     static_cast<int>(gpu_in_use().shared_memory - static_shared_bytes)),
                "reserving shared memory");
@@ -42,18 +44,23 @@ class BlockedSchedule final : public Schedule<Real> {
     overlap_.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap_.val.programmaticStreamSerializationAllowed = 1;
     launch_.attrs = &overlap_;
-    launch_.numAttrs = can_overlap(kernel_) ? 1 : 0;
+    launch_.numAttrs = is_for_hopper(kernel_) ? 1 : 0;
+    sources_ = BoxSourceMaker(plan.layout, tiling.shape.size, M != Model::wave1d && is_for_hopper(kernel_));
 
-    queue_ = {.tiles = gpu.share(tiling.tiles.data(), tiles),
-              .count = tiles,
-              .features = gpu.share(tiling.features.data(), std::ssize(tiling.features)),
-              .gain_planes = gpu.share(tiling.gain_planes.data(), std::ssize(tiling.gain_planes)),
-              .stored = plan.layout.stored,
-              .gain_arrays = gain_arrays(plan.gain_of),
-              .shared_packs = static_cast<int>(tiling.shared_bytes / pack_bytes),
-              .scratch = gpu.allocate<Real>(resident_blocks_ * tiling.scratch),
-              .scratch_per_block = tiling.scratch,
-              .tickets = gpu.allocate<unsigned>(1)};
+    queue_ = TileQueue<Real>{.tiles = gpu.share(tiling.tiles.data(), tiles),
+                             .count = tiles,
+                             .duties = gpu.share(tiling.duties.data(), std::ssize(tiling.duties)),
+                             .tasks = gpu.share(tiling.tasks.data(), std::ssize(tiling.tasks)),
+                             .gain_planes = gpu.share(tiling.gain_planes.data(), std::ssize(tiling.gain_planes)),
+                             .stored = plan.layout.stored,
+                             .active = plan.layout.active,
+                             .tile_size = tiling.shape.size,
+                             .gain_arrays = gain_arrays(plan.gain_of),
+                             .shared_packs = static_cast<int>(tiling.shared_bytes / pack_bytes),
+                             .scratch = gpu.allocate<Real>(resident_blocks_ * tiling.scratch),
+                             .scratch_per_block = tiling.scratch,
+                             .tickets = gpu.allocate<unsigned>(1),
+                             .faces = tiling.faces};
   }
 
   int depth() const override { return depth_; }
@@ -66,7 +73,7 @@ class BlockedSchedule final : public Schedule<Real> {
  private:
   void launch(const Pass<Real>& pass, int first_tile, int end_tile) {
     if (first_tile == end_tile) return;
-    TileQueue<Real> queue = queue_;
+    TileQueue<Real> queue = queue_for(pass);
     queue.tiles += first_tile;
     queue.count = end_tile - first_tile;
     launch_.gridDim =
@@ -74,13 +81,25 @@ class BlockedSchedule final : public Schedule<Real> {
     check_cuda(cudaLaunchKernelEx(&launch_, kernel_, pass, queue), "launching a kernel");
   }
 
-  // Only code compiled for Hopper or later waits for the pass before by itself.
-  static bool can_overlap(BlockedKernel<Real> kernel) {
+  // The two copies of the state take turns, so there are two queues to make.
+  const TileQueue<Real>& queue_for(const Pass<Real>& pass) {
+    const auto [entry, is_new] = queues_.try_emplace(pass.state, queue_);
+    if (is_new && M != Model::wave1d) {
+      const Real* gains = pass.gains[index_of(M == Model::tmz ? Component::ez : Component::ex)];
+      entry->second.fields = sources_.make<Real>(pass.state, field_count(M));
+      entry->second.gains = sources_.make(gains, queue_.gain_arrays);
+    }
+    return entry->second;
+  }
+
+  // Only code compiled for Hopper or later uses the copy engine, and waits for the pass before by itself.
+  static bool is_for_hopper(BlockedKernel<Real> kernel) {
     cudaFuncAttributes attributes{};
     check_cuda(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
     return attributes.ptxVersion >= 90;
   }
 
+  BoxSourceMaker sources_;
   int depth_ = 1;
   int resident_blocks_ = 1;
   int interior_tiles_ = 0;
@@ -88,6 +107,7 @@ class BlockedSchedule final : public Schedule<Real> {
   cudaLaunchConfig_t launch_{};
   cudaLaunchAttribute overlap_{};
   TileQueue<Real> queue_;
+  std::map<const Real*, TileQueue<Real>> queues_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/cuda/tiles.cuh"
+#include "solver/stepping/pass.hpp"
 
 namespace fdtd {
 
@@ -15,6 +16,6 @@ BlockedKernel<Real> string_kernel();
 template <Model M, class Real>
 BlockedKernel<Real> sheet_kernel(int rows);
 template <class Real>
-BlockedKernel<Real> column_kernel();
+BlockedKernel<Real> column_kernel(bool mu_varies);
 
 }  // namespace fdtd

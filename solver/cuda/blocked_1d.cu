@@ -1,4 +1,5 @@
 #include "solver/cuda/blocked.cuh"
+#include "solver/cuda/warp_tasks.cuh"
 
 // cuda/blocked on a string: a warp holds a tile in registers, each lane a stretch of consecutive samples, and lanes
 // pass their end samples by shuffle. Warps never wait for each other.
@@ -34,11 +35,6 @@ struct StringSite {
   }
 };
 
-// A warp is a whole tile, so all the features concern it.
-struct EveryOne {
-  __device__ bool operator()(const TileFeature& /*entry*/) const { return true; }
-};
-
 template <class Real>
 class StringTile {
   using Value = GpuPack<Real>;
@@ -46,15 +42,12 @@ class StringTile {
 
  public:
   __device__ StringTile(const Pass<Real>& pass, const TileQueue<Real>& queue, const Tile& tile)
-      : pass_(pass),
-        queue_(queue),
-        tile_(tile),
-        x_(tile.origin.x + static_cast<int>(threadIdx.x % warp_size) * string_packs * Value::width) {}
+      : pass_(pass), queue_(queue), tile_(tile), x_(tile.origin.x + lane_index() * string_packs * Value::width) {}
 
   template <bool HasFeatures>
   __device__ __forceinline__ void run() {
     load();
-    if constexpr (HasFeatures) features_.find(queue_.features, tile_, EveryOne{});
+    if constexpr (HasFeatures) tasks_ = WarpTasks(queue_, tile_, 0);
 #pragma unroll 1
     for (int level = 0; level < pass_.steps; ++level) {
       half_step<Half::first, HasFeatures>(level);
@@ -68,7 +61,7 @@ class StringTile {
 
   __device__ __forceinline__ void load() {
     const Real* gains = pass_.gains[index_of(Component::v)];
-    const Real first_gain = gains[pass_.fields.offset(tile_.origin)];
+    const auto uniform_gain = static_cast<Real>(tile_.uniform_gains[slot_of(model, Component::v)]);
     FDTD_UNROLL
     for (int i = 0; i < string_packs; ++i) {
       const std::int64_t offset = pass_.fields.offset(at(0)) + i * Value::width;
@@ -78,7 +71,7 @@ class StringTile {
         stretch_.fields[slot][i] = load_or_zero<Value>(is_stored, pass_.state + slot * pass_.fields.next + offset);
       }
       stretch_.gains[i] =
-          tile_.has_uniform_gains ? Value::all(first_gain) : load_or_zero<Value>(is_stored, gains + offset);
+          tile_.has_uniform_gains ? Value::all(uniform_gain) : load_or_zero<Value>(is_stored, gains + offset);
     }
   }
 
@@ -107,25 +100,27 @@ class StringTile {
 
   template <Stage S>
   __device__ __forceinline__ void act(int level) {
-    const auto act_on_stretch = [&](auto action, const TileFeature& entry, Real* records) {
-      const Feature feature = entry.feature;
+    tasks_.template for_each<model, S>([&](auto action, const TaskHead& /*head*/, const Task& task) {
+      constexpr Effect effect = decltype(action)::effect;
+      const Feature feature = task.feature;
+      // Only its owner records a sample.
+      const Box box = effect == Effect::record ? intersection(feature.box, tile_.owned) : feature.box;
       FDTD_UNROLL
       for (int i = 0; i < string_packs; ++i) {
+        FeatureData<Value> data;
+        if (!aim_at_table<effect>(pass_, feature, level, feature.table.offset(at(i)), data)) return;
+        data.reads = data.writes = max(at(i).x, box.lo.x) < min(at(i + 1).x, box.hi.x);
         StringSite<Real> site{stretch_, i};
-        const bool is_owned = tile_.owned.contains(at(i));
-        action(site,
-               data_without_state<Value, decltype(action)::effect>(pass_, feature, level, at(i), records, is_owned),
-               PoleSet{});
+        action(site, data, PoleSet{});
       }
-    };
-    features_.template for_each<model, S>(pass_, queue_.features, tile_, level, EveryOne{}, act_on_stretch);
+    });
   }
 
   const Pass<Real>& pass_;
   const TileQueue<Real>& queue_;
   const Tile& tile_;
   int x_;
-  WarpFeatures features_;
+  WarpTasks tasks_;
   StringStretch<Real> stretch_;
 };
 
@@ -133,11 +128,12 @@ template <class Real>
 __global__ __launch_bounds__(string_tiles_per_block* warp_size,
                              4) void advance_strings(const __grid_constant__ Pass<Real> pass,
                                                      const __grid_constant__ TileQueue<Real> queue) {
+  admit_next_pass();
   follow_last_pass();
   const auto index = static_cast<int>(blockIdx.x) * string_tiles_per_block + warp_index();
   if (index >= queue.count) return;
   const Tile& tile = queue.tiles[index];
-  if (tile.has_features()) {
+  if (tile.has_tasks()) {
     StringTile<Real>(pass, queue, tile).template run<true>();
   } else {
     StringTile<Real>(pass, queue, tile).template run<false>();

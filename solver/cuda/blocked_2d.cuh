@@ -1,6 +1,8 @@
 #pragma once
 
 #include "solver/cuda/blocked.cuh"
+#include "solver/cuda/courier.cuh"
+#include "solver/cuda/itinerary.cuh"
 #include "solver/cuda/sheet_features.cuh"
 
 // cuda/blocked in 2D: a block holds a whole tile in registers for all the steps of a pass. Neighbours along x come by
@@ -10,135 +12,124 @@
 // What they leave free at its end receives the fields of the block's next tile, while it computes this one.
 namespace fdtd {
 
-/// A block's next tile, and how many of its fields are already on their way to shared memory.
-struct NextTile {
-  int index = 0;
-  int fetched = 0;
-};
+__device__ inline int fields_to_fetch(const Tile& tile, const Tile& next) {
+  return min(tile.spare_fields, next.spare_fields);
+}
 
 template <Model M, class Real, int Rows, TileKind Kind>
 class SheetTile {
   using Value = GpuPack<Real>;
-  using Access = SheetFeature<M, Real, Rows>;
+  static constexpr bool has_tasks = Kind == TileKind::general;
 
  public:
-  __device__ SheetTile(const Pass<Real>& pass, const TileQueue<Real>& queue, const Tile& tile, Value* shared)
+  __device__ SheetTile(const Pass<Real>& pass, const TileQueue<Real>& queue, const Itinerary<Real>& itinerary,
+                       Courier<Real, Rows>& courier, Value* shared)
       : pass_(pass),
         queue_(queue),
-        tile_(tile),
+        itinerary_(itinerary),
+        tile_(itinerary.current()),
+        courier_(courier),
         shared_(shared),
         among_zeros_(kept_in_register(shared + blockDim.x + threadIdx.x)) {
-    const auto lane = static_cast<int>(threadIdx.x % warp_size);
-    first_ = tile.origin + Index3{lane * Value::width, warp_ * Rows, 0};
-    column_.gains = shared + 2 * blockDim.x + zero_packs + warp_ * queue.gain_arrays * Rows * warp_size + lane;
+    const bool is_uniform = has_tasks && tile_.has_uniform_gains;
+    column_.first_gain = gain_memory(0) + (is_uniform ? 0 : place());
+    column_.gain_pitch = is_uniform ? 1 : Rows * static_cast<int>(blockDim.x);
   }
 
-  __device__ __forceinline__ NextTile run(int fetched) {
+  /// The first `fetched` fields are on their way to shared memory.
+  __device__ __forceinline__ void run(int fetched) {
     load_gains();
-    if constexpr (Kind == TileKind::general) {
-      features_.find(queue_.features, tile_, concerns_warp());
-      for_each_stash([](const Access& access) { access.fill_stash(); });
-    }
+    if (has_tasks && tile_.has_tasks()) tasks_ = WarpTasks(queue_, tile_, warp_index());
+    if (fetched == 0) follow_last_pass();
+    if (has_tasks)
+      tasks_.for_each([&](const TaskHead& head, const Task& task) { part_in(head, task).fill_stash(first()); });
     load_fields(fetched);
-    const NextTile next = fetch(queue_.draw_next());
+    itinerary_.wait_for_next();
+    __syncthreads();
+    if (itinerary_.has_next()) courier_.send([&] { fetch(itinerary_.next()); });
+
 #pragma unroll 1
     for (int level = 0; level < pass_.steps; ++level) {
       half_step<Half::first>(level);
       half_step<Half::second>(level);
     }
-    store_fields();
-    if constexpr (Kind == TileKind::general)
-      for_each_stash([&](const Access& access) { access.empty_stash(tile_.owned); });
-    return next;
+    itinerary_.book();
+
+    const RowSpan owned = rows_meeting<Value, Rows>(tile_.owned, first());
+    store_fields(owned);
+    if (has_tasks)
+      tasks_.for_each([&](const TaskHead& head, const Task& task) { part_in(head, task).empty_stash(first(), owned); });
   }
 
  private:
-  __device__ auto concerns_warp() const {
-    return [this](const TileFeature& entry) { return entry.by_warp[warp_] != TileFeature::idle; };
+  /// This thread's pack in its first row: in the grid, and in an array over the tile.
+  __device__ Index3 first() const { return tile_.origin + Index3{lane_index() * Value::width, warp() * Rows, 0}; }
+  __device__ static int place() { return warp() * Rows * warp_size + lane_index(); }
+  __device__ static int warp() { return static_cast<int>(threadIdx.x / warp_size); }
+
+  __device__ Value* gain_memory(int slot) const { return shared_ + (2 + slot * Rows) * blockDim.x + zero_packs; }
+  __device__ Value* landing(int slot) const { return shared_ + queue_.shared_packs - (slot + 1) * Rows * blockDim.x; }
+
+  __device__ SheetFeature<M, Real, Rows> part_in(const TaskHead& head, const Task& task) const {
+    return {pass_, head, task, reinterpret_cast<Real*>(shared_), queue_.block_scratch()};
   }
 
-  __device__ Access access_to(const TileFeature& entry) const {
-    return Access(pass_, entry, first_, warp_, reinterpret_cast<Real*>(shared_), queue_.block_scratch());
-  }
-
-  template <class Visit>
-  __device__ __forceinline__ void for_each_stash(const Visit& visit) const {
-    for (int k = tile_.stage_start[0]; k < tile_.stage_start[stage_count]; ++k) {
-      if (concerns_warp()(queue_.features[k])) visit(access_to(queue_.features[k]));
+  __device__ __forceinline__ void fetch(const Tile& next) const {
+    const Index3 origin = next.origin;
+    const int count = fields_to_fetch(tile_, next);
+    FDTD_UNROLL
+    for (int slot = 0; slot < 3; ++slot) {
+      if (slot < count) courier_.fetch(queue_.fields, slot, origin, landing(slot));
     }
-  }
-
-  /// Starts to copy a thread's rows of an array, from the pack at `first`, to [row][lane] in shared memory.
-  __device__ __forceinline__ void fetch_rows(const Real* array, Index3 first, Value* target) const {
-    const RowSpan rows = rows_meeting<Value, Rows>(queue_.stored, first);
-    const Real* source = array + pass_.fields.offset(first);
-#pragma unroll 2
-    for (int row = 0; row < Rows; ++row)
-      fetch_or_zero(rows.has(row), source + row * pass_.fields.row, target + row * warp_size);
-    __pipeline_commit();
-  }
-
-  __device__ Value* landing(int slot) const {
-    return shared_ + queue_.shared_packs - (slot + 1) * Rows * blockDim.x + warp_ * Rows * warp_size +
-           threadIdx.x % warp_size;
-  }
-
-  __device__ __forceinline__ NextTile fetch(int index) const {
-    if (index >= queue_.count) return {index};
-    const Tile& tile = queue_.tiles[index];
-    const Index3 first = first_ - tile_.origin + tile.origin;
-    const int count = min(tile_.spare_fields, tile.spare_fields);
-#pragma unroll 1
-    for (int slot = 0; slot < count; ++slot) fetch_rows(pass_.state + slot * pass_.fields.next, first, landing(slot));
-    return {index, count};
   }
 
   __device__ __forceinline__ void load_gains() {
     for_each_component<M>([&](auto c) {
-      const Real* gains = pass_.gains[index_of(c)];
       Real& uniform = column_.uniform_gains[slot_of(M, c)];
       uniform = pass_.uniform_gains[index_of(c)];
       if (pass_.has_uniform_gain(c)) return;
-      Value* target = column_.gains + gain_slot(M, c) * Rows * warp_size;
+      const auto of_tile = static_cast<Real>(tile_.uniform_gains[slot_of(M, c)]);
       if (Kind == TileKind::plain) {
-        uniform = gains[pass_.fields.offset(tile_.origin)];
+        uniform = of_tile;
       } else if (Kind == TileKind::general && tile_.has_uniform_gains) {
-        const Value gain = Value::all(gains[pass_.fields.offset(tile_.origin)]);
-        for (int row = 0; row < Rows; ++row) target[row * warp_size] = gain;
-      } else {
-        fetch_rows(gains, first_, target);
+        if (threadIdx.x < Rows) column_.gain(gain_slot(M, c), static_cast<int>(threadIdx.x)) = Value::all(of_tile);
       }
+    });
+    courier_.send([&] {
+      for (int slot = 0; Kind != TileKind::plain && !tile_.has_uniform_gains && slot < queue_.gain_arrays; ++slot) {
+        courier_.fetch(queue_.gains, slot, tile_.origin, gain_memory(slot));
+      }
+      courier_.close();
     });
   }
 
   __device__ __forceinline__ void load_fields(int fetched) {
-    const RowSpan rows = rows_meeting<Value, Rows>(queue_.stored, first_);
+    const RowSpan rows = rows_meeting<Value, Rows>(queue_.stored, first());
     FDTD_UNROLL
     for (int slot = 2; slot >= 0; --slot) {
       Value(&packs)[Rows] = column_.fields[slot];
       if (slot < fetched) {
-        __pipeline_wait_prior(0);
+        if (slot + 1 == fetched) courier_.wait();
         FDTD_UNROLL
-        for (int row = 0; row < Rows; ++row) packs[row] = landing(slot)[row * warp_size];
+        for (int row = 0; row < Rows; ++row) packs[row] = (landing(slot) + place())[row * warp_size];
       } else {
-        const Real* source = pass_.state + slot * pass_.fields.next + pass_.fields.offset(first_);
+        const Real* source = pass_.state + slot * pass_.fields.next + pass_.fields.offset(first());
         FDTD_UNROLL
         for (int row = 0; row < Rows; ++row) {
           packs[row] = load_or_zero<Value>(Kind == TileKind::plain || rows.has(row), source + row * pass_.fields.row);
         }
       }
     }
-    __pipeline_wait_prior(0);  // for the gains
+    if (fetched == 0) courier_.wait();  // for the gains
   }
 
-  __device__ __forceinline__ void store_fields() const {
-    const RowSpan rows = rows_meeting<Value, Rows>(tile_.owned, first_);
+  __device__ __forceinline__ void store_fields(RowSpan owned) const {
     FDTD_UNROLL
     for (int slot = 0; slot < 3; ++slot) {
-      Real* target = pass_.next_state + slot * pass_.fields.next + pass_.fields.offset(first_);
+      Real* target = pass_.next_state + slot * pass_.fields.next + pass_.fields.offset(first());
       FDTD_UNROLL
       for (int row = 0; row < Rows; ++row) {
-        if (rows.has(row)) column_.fields[slot][row].store(target + row * pass_.fields.row);
+        if (owned.has(row)) stream_out(column_.fields[slot][row], target + row * pass_.fields.row);
       }
     }
   }
@@ -188,21 +179,19 @@ class SheetTile {
 
   template <Stage S>
   __device__ __forceinline__ void act(int level, VaryingGains varying) {
-    features_.template for_each<M, S>(pass_, queue_.features, tile_, level, concerns_warp(),
-                                      [&](auto action, const TileFeature& entry, Real* records) {
-                                        access_to(entry).act(action, {pass_, column_, 0, varying}, level, records,
-                                                             tile_.owned);
-                                      });
+    tasks_.template for_each<M, S>([&](auto action, const TaskHead& head, const Task& task) {
+      part_in(head, task).act(action, {pass_, column_, 0, varying}, level);
+    });
   }
 
   const Pass<Real>& pass_;
   const TileQueue<Real>& queue_;
+  const Itinerary<Real>& itinerary_;
   const Tile& tile_;
+  Courier<Real, Rows>& courier_;
   Value* shared_;
   Value* among_zeros_;  // this thread's offset from their start
-  int warp_ = warp_index();
-  WarpFeatures features_;
-  Index3 first_;
+  WarpTasks tasks_;
   SheetColumn<Real, Rows> column_;
 };
 
@@ -211,22 +200,37 @@ __global__ __launch_bounds__(most_warps(Rows) * warp_size,
                              1) void advance_sheets(const __grid_constant__ Pass<Real> pass,
                                                     const __grid_constant__ TileQueue<Real> queue) {
   using Value = GpuPack<Real>;
-  extern __shared__ __align__(16) std::byte sheet_memory[];
+  extern __shared__ __align__(box_alignment) std::byte sheet_memory[];
+  __shared__ Doorbell doorbell;
   auto* shared = reinterpret_cast<Value*>(sheet_memory);
+  admit_next_pass();
+  Itinerary<Real> itinerary(queue);
+  Courier<Real, Rows> courier(doorbell, warp_size);
   for (unsigned k = threadIdx.x; k < zero_packs; k += blockDim.x) shared[blockDim.x + k] = Value::all(0);
-  follow_last_pass();
+  __syncthreads();
+  // Main memory has little to do at the end of a pass, and too much at the start of the next.
+  if (itinerary.has_next()) {
+    courier.send([&] {
+      const Tile& first = itinerary.current();
+      for (int slot = 0; slot < 3; ++slot) courier.prefetch(queue.fields, slot, first.origin);
+      for (int slot = 0; !first.has_uniform_gains && slot < queue.gain_arrays; ++slot)
+        courier.prefetch(queue.gains, slot, first.origin);
+    });
+  }
 
-  NextTile next{static_cast<int>(blockIdx.x)};
-  while (queue.count > next.index) {
-    const Tile& tile = queue.tiles[next.index];
-    if (tile.kind == TileKind::plain) {
-      next = SheetTile<M, Real, Rows, TileKind::plain>(pass, queue, tile, shared).run(next.fetched);
-    } else if (tile.kind == TileKind::dielectric) {
-      next = SheetTile<M, Real, Rows, TileKind::dielectric>(pass, queue, tile, shared).run(next.fetched);
+  for (int fetched = 0;; itinerary.advance()) {
+    const TileKind kind = itinerary.current().kind;
+    if (kind == TileKind::plain) {
+      SheetTile<M, Real, Rows, TileKind::plain>(pass, queue, itinerary, courier, shared).run(fetched);
+    } else if (kind == TileKind::dielectric) {
+      SheetTile<M, Real, Rows, TileKind::dielectric>(pass, queue, itinerary, courier, shared).run(fetched);
     } else {
-      next = SheetTile<M, Real, Rows, TileKind::general>(pass, queue, tile, shared).run(next.fetched);
+      SheetTile<M, Real, Rows, TileKind::general>(pass, queue, itinerary, courier, shared).run(fetched);
     }
-    __syncthreads();  // the next tile's stashes lie elsewhere
+    if (!itinerary.has_next()) return;
+    fetched = fields_to_fetch(itinerary.current(), itinerary.next());
+    if (kind != TileKind::plain) __syncthreads();  // the next tile has other uses for this one's shared memory
+    if (kind == TileKind::general) courier.send([&] { courier.open(); });
   }
 }
 

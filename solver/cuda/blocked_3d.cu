@@ -1,8 +1,10 @@
 #include "solver/cuda/blocked.cuh"
+#include "solver/cuda/column_features.cuh"
+#include "solver/cuda/courier.cuh"
 
-// cuda/blocked in 3D: a block walks up a column of the grid, and each plane that it loads passes through a pipeline
-// of steps. While plane z arrives, plane z - 1 takes its first step, plane z - 2 its second, and so on. A thread has
-// one pack of each plane. Between steps the planes wait in shared memory, where the neighbours along y find them too.
+// cuda/blocked in 3D: a block walks up a column of the grid, and each plane that it fetches passes through a pipeline
+// of steps. While plane z takes its first step, plane z - 1 takes its second, and so on. A plane stays in one place in
+// shared memory, where each thread updates one pack of it, and finds its neighbours along y.
 namespace fdtd {
 namespace {
 
@@ -11,249 +13,245 @@ __device__ __forceinline__ void for_each_of(const Visit& visit) {
   (visit(Some), ...);
 }
 
-template <class Real>
-struct PlanePacks {
-  GpuPack<Real> of[6];
-};
+/// Who holds the next pack along x.
+enum class Beside { same_warp, other_warp, nothing };
 
-/// A thread's pack in the plane being stepped, with the neighbours that the current half-step needs.
-template <class Real>
-struct PlaneSite {
-  using Value = GpuPack<Real>;
+enum class ColumnFeatures { none, faces, any };
 
-  const Pass<Real>& pass;
-  PlanePacks<Real> fields;
-  Value across_y[3];  // by the axis of the component
-  Value across_z[3];
-  Value electric_gains[3];
-  std::int64_t offset;
-  bool is_stored;
-  bool mu_varies;
-
-  __device__ Value field(Component c) const { return fields.of[index_of(c)]; }
-  __device__ void set(Component c, const Value& value) { fields.of[index_of(c)] = value; }
-  __device__ Value aspect(Component c) const { return Value::all(pass.aspects[index_of(c)]); }
-
-  __device__ Value neighbour(Component c, int axis, int direction) const {
-    if (axis > 0) return axis == 1 ? across_y[axis_of(c)] : across_z[axis_of(c)];
-    Value shifted = shift_across_lanes(field(c), direction);
-    if (direction > 0 && threadIdx.x % plane_lanes == plane_lanes - 1) shifted.lanes[Value::width - 1] = 0;
-    return shifted;
-  }
-
-  __device__ Value gain(Component c) const {
-    if (is_electric(c)) return electric_gains[axis_of(c)];
-    if (!mu_varies) return Value::all(pass.uniform_gains[index_of(c)]);
-    return load_or_zero<Value>(is_stored, pass.gains[index_of(c)] + offset);
-  }
-};
-
-template <class Real, bool HasFeatures>
+template <class Real, ColumnFeatures Features, bool MuVaries>
 class ColumnTile {
   using Value = GpuPack<Real>;
+  using enum Component;
   static constexpr Model model = Model::maxwell3d;
 
  public:
-  __device__ ColumnTile(const Pass<Real>& pass, const TileQueue<Real>& queue, const Tile& tile, Value* shared)
-      : pass_(pass), queue_(queue), tile_(tile), shared_(kept_in_register(shared + threadIdx.x)), site_{pass} {
-    const auto thread = static_cast<int>(threadIdx.x);
-    at_ = {tile.origin.x + thread % plane_lanes * Value::width, tile.origin.y + thread / plane_lanes, tile.owned.lo.z};
-    constexpr int warp_rows = warp_size / plane_lanes;
-    warp_box_.lo = tile.origin + along(1, warp_index() * warp_rows);
-    warp_box_.hi = warp_box_.lo + Index3{plane_lanes * Value::width, warp_rows, 0};
-    is_in_grid_ = queue.stored.contains(at_);
+  __device__ ColumnTile(const Pass<Real>& pass, const TileQueue<Real>& queue, const Tile& tile, Value* shared,
+                        Doorbell& doorbell)
+      : pass_(pass),
+        queue_(queue),
+        tile_(tile),
+        courier_(doorbell, queue.tile_size.x / Value::width),
+        shared_(shared),
+        own_(kept_in_register(shared + threadIdx.x)),
+        site_{pass} {
+    const int lane = static_cast<int>(threadIdx.x) % lanes_;
+    const int row = static_cast<int>(threadIdx.x) / lanes_;
+    at_ = {origin_.x + lane * Value::width, origin_.y + row, owned_planes_.first};
+    is_in_grid_ = queue.stored.contains(at_) && row < queue.tile_size.y;
     is_owned_ = tile.owned.contains(at_);
+    beside_[0] = lane == 0 ? Beside::nothing : lane_index() == 0 ? Beside::other_warp : Beside::same_warp;
+    beside_[1] = lane + 1 == lanes_              ? Beside::nothing
+                 : lane_index() + 1 == warp_size ? Beside::other_warp
+                                                 : Beside::same_warp;
+    has_row_[0] = row > 0;
+    has_row_[1] = row + 1 < queue.tile_size.y;
+    for_each_of<hx, hy, hz>(
+        [&](Component c) { site_.magnetic_gains[axis_of(c)] = Value::all(pass.uniform_gains[index_of(c)]); });
   }
 
   __device__ __forceinline__ void run() {
-    const int first = first_plane_;
-    const int end = end_plane_ + pass_.steps;
-    for (int array = 0; array < 6 * (pass_.steps + 1); ++array) shared_array(array) = Value::all(0);
+    const int first = owned_planes_.first - pass_.steps;
+    const int last = owned_planes_.end + pass_.steps - 2;
+    PlaneSlot top(pass_.steps);
     __syncthreads();
+    courier_.send([&] {
+      courier_.open();
+      for_each_of<ex, ey>([&](Component c) { fetch(c, first, top); });
+      fetch_for_turn(first, top);
+    });
+    if constexpr (Features != ColumnFeatures::none) faces_ = ColumnFaces<Real>(queue_, tile_, at_);
+    if constexpr (Features == ColumnFeatures::any) tasks_ = WarpTasks(queue_, tile_, warp_index());
 
-    PlanePacks<Real> arriving = load_plane(first - pass_.steps);
 #pragma unroll 1
-    for (int z = first - pass_.steps; z < end; ++z) {
-      site_.fields = arriving;
-      if constexpr (HasFeatures) {
-        warp_box_.lo.z = z - pass_.steps;
-        warp_box_.hi.z = z;
-        features_.find(queue_.features, tile_, concerns_warp());
+    for (int z = first; z <= last; ++z) {
+      PlaneSlot slot = top;
+      top = top.above();
+      courier_.wait_for_block();
+      for_each_of<ex, ey>([&](Component c) { site_.set(c, own_[top[c]]); });
+      for_each_of<hx, hy>([&](Component c) { site_.across_z[axis_of(c)] = own_[slot[c]]; });
+
+      // While the pipeline fills, the later steps could only reach planes below the owned ones.
+      const int levels = min(pass_.steps, (z - first) / 2 + 1);
+#pragma unroll 1
+      for (int level = 0; level < levels; ++level, slot = slot.below()) {
+        enter_plane(z - level);
+        prepare<Half::first>(level);
+        step_magnetic(level, slot);
+        prepare<Half::second>(level);
+        __syncthreads();
+        if (level == 0 && z < last) {
+          courier_.send([&] {
+            courier_.open();
+            fetch_for_turn(z + 1, top);
+          });
+        }
+        step_electric(level, slot);
       }
-      // A load holds up all later ones, so it should find its plane in the L2 cache.
-      if (z + 1 < end) arriving = load_plane(z + 1);
-      if (z + 2 < end) prefetch_plane(z + 2);
-#pragma unroll 1
-      for (int level = 0; level < pass_.steps; ++level) step(level, z - 1 - level);
-      waiting(pass_.steps, Component::hx) = site_.field(Component::hx);
-      waiting(pass_.steps, Component::hy) = site_.field(Component::hy);
-      if (is_owned_ && at_.z >= first) store_plane();
-      if (pass_.steps == 1) __syncthreads();  // a deeper pipeline has a barrier between a plane's turns anyway
+      for_each_of<hx, hy>([&](Component c) { finished_[axis_of(c)] = site_.field(c); });
+      if (is_owned_ && z - (pass_.steps - 1) >= owned_planes_.first) store_plane();
     }
   }
 
  private:
-  __device__ Value& shared_array(int array) const { return shared_[array * blockDim.x]; }
-  /// The plane that has taken `level` steps. Of the one that has taken all, only Hx and Hy are kept.
-  __device__ Value& waiting(int level, Component c) const {
-    return shared_array(4 + 6 * level + (index_of(c) + 3) % 6);
-  }
-  /// The same pack of another row of the tile; beyond the tile, 0.
-  __device__ static Value in_row(const Value& own, int direction) {
-    const bool is_in_tile = threadIdx.x + direction * plane_lanes < blockDim.x;
-    return load_or_zero<Value>(is_in_tile, (&own + direction * plane_lanes)->lanes);
+  __device__ void fetch(Component c, int z, const PlaneSlot& slot) const {
+    courier_.fetch(queue_.fields, index_of(c), {origin_.x, origin_.y, z}, shared_ + slot[c]);
   }
 
-  __device__ bool is_stored(int z) const { return is_in_grid_ && z >= queue_.stored.lo.z && z < queue_.stored.hi.z; }
+  // What the first step of plane z needs, beyond what that of the plane below did.
+  __device__ __forceinline__ void fetch_for_turn(int z, const PlaneSlot& slot) const {
+    for_each_of<ex, ey>([&](Component c) { fetch(c, z + 1, slot.above()); });
+    for_each_of<ez, hx, hy, hz>([&](Component c) { fetch(c, z, slot); });
+    courier_.close();
+  }
+
   __device__ std::int64_t offset_at(int z) const { return pass_.fields.offset({at_.x, at_.y, z}); }
-
-  __device__ __forceinline__ PlanePacks<Real> load_plane(int z) const {
-    PlanePacks<Real> plane;
-    const Real* source = pass_.state + offset_at(z);
-    FDTD_UNROLL
-    for (int slot = 0; slot < 6; ++slot)
-      plane.of[slot] = load_or_zero<Value>(is_stored(z), source + slot * pass_.fields.next);
-    return plane;
-  }
-
-  __device__ __forceinline__ void prefetch_plane(int z) const {
-    const Real* source = pass_.state + offset_at(z);
-    FDTD_UNROLL
-    for (int slot = 0; slot < 6; ++slot) {
-      if (is_stored(z)) prefetch_to_l2(source + slot * pass_.fields.next);
-    }
-  }
 
   __device__ __forceinline__ void store_plane() const {
     Real* target = pass_.next_state + offset_at(at_.z);
     FDTD_UNROLL
-    for (int slot = 0; slot < 6; ++slot) site_.fields.of[slot].store(target + slot * pass_.fields.next);
+    for (int slot = 0; slot < 6; ++slot) {
+      stream_out(site_.fields[slot], target + slot * pass_.fields.next);
+    }
   }
 
-  // Most planes have the gains of the one below.
-  __device__ __forceinline__ void load_gains() {
-    if (at_.z >= gain_run_.first && at_.z < gain_run_.end) return;
-    const int z = min(max(at_.z, queue_.stored.lo.z), queue_.stored.hi.z - 1);
-    gain_run_ = queue_.gain_planes[tile_.first_plane + z - queue_.stored.lo.z];
+  // Most planes have the gains of the one before.
+  __device__ __forceinline__ void enter_plane(int z) {
+    at_.z = z;
+    if (gain_run_.contains(z)) return;
+    const int stored = min(max(z, queue_.stored.lo.z), queue_.stored.hi.z - 1);
+    gain_run_ = queue_.gain_planes[tile_.first_plane + stored - queue_.stored.lo.z];
     FDTD_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      site_.electric_gains[axis] =
-          load_or_zero<Value>(is_in_grid_, pass_.gains[index_of(electric(axis))] + offset_at(gain_run_.first));
-    }
-  }
-
-  // On entry the site holds the plane above, which has taken `level` steps too, and which takes this one's place.
-  __device__ __forceinline__ void step(int level, int z) {
-    using enum Component;
-    at_.z = z;
-    site_.offset = offset_at(z);
-    site_.is_stored = is_stored(z);
-    load_gains();
-
-    const PlanePacks<Real> above = site_.fields;
-    for_each_component<model>([&](auto c) { site_.set(c, waiting(level, c)); });
-    for_each_of<ex, ey>([&](Component c) { site_.across_z[axis_of(c)] = above.of[index_of(c)]; });
-    for_each_of<ex, ez>([&](Component c) { site_.across_y[axis_of(c)] = in_row(waiting(level, c), +1); });
-    // No other thread reads these, so they can go at once, and free their registers.
-    for_each_of<ey, hx, hy, hz>([&](Component c) { waiting(level, c) = above.of[index_of(c)]; });
-    // Each branch compiles without the other's tests.
-    if (pass_.has_uniform_gain(hx)) {
-      site_.mu_varies = false;
-      update<model, Half::first>(site_);
-    } else {
-      site_.mu_varies = true;
-      update<model, Half::first>(site_);
-    }
-    act<Stage::after_first>(level);
-
-    // Two pairs of arrays take turns, so that one barrier is enough.
-    turn_ = 2 - turn_;
-    shared_array(turn_) = site_.field(hx);
-    shared_array(turn_ + 1) = site_.field(hz);
-    __syncthreads();
-    for_each_of<ex, ez>([&](Component c) { waiting(level, c) = above.of[index_of(c)]; });
-    site_.across_y[axis_of(hx)] = in_row(shared_array(turn_), -1);
-    site_.across_y[axis_of(hz)] = in_row(shared_array(turn_ + 1), -1);
-    for_each_of<hx, hy>([&](Component c) { site_.across_z[axis_of(c)] = waiting(level + 1, c); });
-    act<Stage::before_second>(level);
-    update<model, Half::second>(site_);
-    act<Stage::after_second>(level);
-  }
-
-  __device__ auto concerns_warp() const {
-    return [this](const TileFeature& entry) { return touch(entry.feature.box, warp_box_); };
-  }
-
-  // A feature's state comes from the old state at the first step and goes to the new one at the last. In between it
-  // waits in a ring of planes in the block's scratch memory.
-  template <Stage S>
-  __device__ __forceinline__ void act(int level) {
-    if constexpr (HasFeatures) {
-      const auto act_on_pack = [&](auto action, const TileFeature& entry, Real* records) {
-        const Feature feature = entry.feature;
-        const bool is_owned = is_owned_ && at_.z >= first_plane_ && at_.z < end_plane_;
-        auto data = data_without_state<Value, decltype(action)::effect>(pass_, feature, level, at_, records, is_owned);
-        const auto plane = static_cast<int>(blockDim.x * Value::width);
-        const int place =
-            (entry.stash * ring_planes + (at_.z & (ring_planes - 1))) * plane + threadIdx.x * Value::width;
-        data.old_state = data.new_state = {queue_.block_scratch() + place, ring_planes * plane};
-        if (level == 0) {
-          data.old_state = column_at(pass_.state, feature.state, at_);
-          for (int k = 0; data.reads && at_.z + 1 < feature.box.hi.z && k < feature.states(); ++k) {
-            prefetch_to_l2(data.old_state[k] + feature.state.plane);
-          }
-        }
-        if (level + 1 == pass_.steps) {
-          data.new_state = column_at(pass_.next_state, feature.state, at_);
-          data.writes = data.writes && is_owned;
-        }
-        action(site_, data, feature.poles);
+      const auto load = [&](Component c) {
+        return stream_in<Value>(is_in_grid_, pass_.gains[index_of(c)] + offset_at(gain_run_.first));
       };
-      features_.template for_each<model, S>(pass_, queue_.features, tile_, level, concerns_warp(), act_on_pack);
+      site_.electric_gains[axis] = load(electric(axis));
+      if constexpr (MuVaries) site_.magnetic_gains[axis] = load(magnetic(axis));
+    }
+  }
+
+  // Beyond the tile lie zeros.
+  template <int Direction>
+  __device__ __forceinline__ void read_across_x(Component c, const PlaneSlot& slot) {
+    constexpr bool is_up = Direction > 0;
+    Real sample = from_next_lane(site_.field(c), Direction);
+    if (beside_[is_up] == Beside::nothing) sample = 0;
+    if (beside_[is_up] == Beside::other_warp) sample = own_[slot[c] + Direction].lanes[is_up ? 0 : Value::width - 1];
+    site_.across_x[axis_of(c)] = sample;
+  }
+
+  template <int Direction>
+  __device__ __forceinline__ void read_across_y(Component c, const PlaneSlot& slot) {
+    site_.across_y[axis_of(c)] = load_or_zero<Value>(has_row_[Direction > 0], own_[slot[c] + Direction * lanes_].lanes);
+  }
+
+  // On entry the site holds Ex and Ey of the plane above, and has this plane's Hx and Hy as its neighbours along z.
+  __device__ __forceinline__ void step_magnetic(int level, const PlaneSlot& slot) {
+    FDTD_UNROLL
+    for (int axis = 0; axis < 2; ++axis) {
+      site_.set(magnetic(axis), site_.across_z[axis]);
+      site_.across_z[axis] = site_.field(electric(axis));
+    }
+    for_each_of<ez, ey, ex, hz>([&](Component c) { site_.set(c, own_[slot[c]]); });
+    for_each_of<ex, ez>([&](Component c) { read_across_y<+1>(c, slot); });
+    for_each_of<ey, ez>([&](Component c) { read_across_x<+1>(c, slot); });
+    update_with_features<Half::first>(level);
+    for_each_of<hx, hy, hz>([&](Component c) { own_[slot[c]] = site_.field(c); });
+  }
+
+  __device__ __forceinline__ void step_electric(int level, const PlaneSlot& slot) {
+    const bool is_last = level + 1 == pass_.steps;
+    for_each_of<hx, hz>([&](Component c) { read_across_y<-1>(c, slot); });
+    for_each_of<hy, hz>([&](Component c) { read_across_x<-1>(c, slot); });
+    for_each_of<hx, hy>([&](Component c) {
+      site_.across_z[axis_of(c)] = finished_[axis_of(c)];
+      if (!is_last) site_.across_z[axis_of(c)] = own_[slot.below()[c]];
+    });
+    update_with_features<Half::second>(level);
+    if (!is_last) for_each_of<ex, ey, ez>([&](Component c) { own_[slot[c]] = site_.field(c); });
+  }
+
+  __device__ ColumnStep<Real> step_at(int level) const {
+    return {pass_, queue_, at_, level, is_owned_ && owned_planes_.contains(at_.z)};
+  }
+
+  template <Half H>
+  __device__ __forceinline__ void prepare(int level) {
+    if constexpr (Features != ColumnFeatures::none) faces_.template prepare<H>(step_at(level));
+  }
+
+  template <Half H>
+  __device__ __forceinline__ void update_with_features(int level) {
+    do_tasks<before(H)>(level);
+    update<model, H>(site_);
+    if constexpr (Features != ColumnFeatures::none) faces_.template absorb<H>(step_at(level), site_);
+    do_tasks<after(H)>(level);
+  }
+
+  template <Stage S>
+  __device__ __forceinline__ void do_tasks(int level) {
+    if constexpr (Features == ColumnFeatures::any) {
+      if (tasks_.is_idle_in(at_.z)) return;
+      tasks_.template for_each<model, S>([&](auto action, const TaskHead& head, const Task& task) {
+        if (head.planes.contains(at_.z)) do_task(action, head, task.feature, step_at(level), site_);
+      });
     }
   }
 
   const Pass<Real>& pass_;
   const TileQueue<Real>& queue_;
   const Tile& tile_;
+  Courier<Real, 1> courier_;
   Value* shared_;
+  Value* own_;  // this thread's pack of the first array
   PlaneSite<Real> site_;
-  int first_plane_ = tile_.owned.lo.z;
-  int end_plane_ = tile_.owned.hi.z;
+  Value finished_[2]{};  // Hx and Hy of the plane that left the pipeline last
+  int lanes_ = queue_.tile_size.x / Value::width;
+  Index3 origin_ = tile_.origin;
+  PlaneRun owned_planes_{tile_.owned.lo.z, tile_.owned.hi.z};
   PlaneRun gain_run_;
-  Box warp_box_;  // the samples of this warp that are in the pipeline
-  WarpFeatures features_;
-  int turn_ = 0;
+  ColumnFaces<Real> faces_;
+  WarpTasks tasks_;
   Index3 at_;
   bool is_in_grid_;
   bool is_owned_;
+  Beside beside_[2];  // below and above
+  bool has_row_[2];
 };
 
-template <class Real>
+template <class Real, bool MuVaries>
 __global__ __launch_bounds__(most_plane_threads,
                              1) void advance_columns(const __grid_constant__ Pass<Real> pass,
                                                      const __grid_constant__ TileQueue<Real> queue) {
-  extern __shared__ __align__(16) std::byte column_memory[];
-  auto* shared = reinterpret_cast<GpuPack<Real>*>(column_memory);
+  using Value = GpuPack<Real>;
+  extern __shared__ __align__(box_alignment) std::byte column_memory[];
+  __shared__ Doorbell doorbell;
+  __shared__ int next_index;
+  auto* shared = reinterpret_cast<Value*>(column_memory);
+  admit_next_pass();
   follow_last_pass();
-  for (auto index = static_cast<int>(blockIdx.x); index < queue.count; index = queue.draw_next()) {
+  for (auto index = static_cast<int>(blockIdx.x); index < queue.count; index = next_index) {
     const Tile& tile = queue.tiles[index];
-    if (tile.has_features()) {
-      ColumnTile<Real, true>(pass, queue, tile, shared).run();
+    if (tile.has_tasks()) {
+      ColumnTile<Real, ColumnFeatures::any, MuVaries>(pass, queue, tile, shared, doorbell).run();
+    } else if (tile.faces != 0) {
+      ColumnTile<Real, ColumnFeatures::faces, MuVaries>(pass, queue, tile, shared, doorbell).run();
     } else {
-      ColumnTile<Real, false>(pass, queue, tile, shared).run();
+      ColumnTile<Real, ColumnFeatures::none, MuVaries>(pass, queue, tile, shared, doorbell).run();
     }
+    if (threadIdx.x == 0) next_index = queue.tile_on(queue.draw(1), 1);
+    __syncthreads();
   }
 }
 
 }  // namespace
 
 template <class Real>
-BlockedKernel<Real> column_kernel() {
-  return advance_columns<Real>;
+BlockedKernel<Real> column_kernel(bool mu_varies) {
+  return mu_varies ? advance_columns<Real, true> : advance_columns<Real, false>;
 }
 
-template BlockedKernel<float> column_kernel<float>();
-template BlockedKernel<double> column_kernel<double>();
+template BlockedKernel<float> column_kernel<float>(bool);
+template BlockedKernel<double> column_kernel<double>(bool);
 
 }  // namespace fdtd

@@ -25,7 +25,8 @@ GpuInfo describe_gpu(int device) {
           .multiprocessors = properties.multiProcessorCount,
           .memory = static_cast<std::int64_t>(properties.totalGlobalMem),
           .shared_memory = attribute_of(device, cudaDevAttrMaxSharedMemoryPerBlockOptin),
-          .ordinal = device};
+          .ordinal = device,
+          .uuid = std::string(properties.uuid.bytes, sizeof(properties.uuid.bytes))};
 }
 
 GpuSurvey take_survey() {

@@ -14,6 +14,7 @@ struct GpuInfo {
   std::int64_t memory = 0;
   std::int64_t shared_memory = 0;  // the most that one block may have
   int ordinal = 0;                 // CUDA's number for it
+  std::string uuid{};              // 16 bytes, the same in every process
 };
 
 struct GpuSurvey {

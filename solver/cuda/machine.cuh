@@ -10,6 +10,8 @@
 
 namespace fdtd {
 
+inline constexpr int visit_block_size = 128;
+
 template <class Operation>
 __global__ void visit_box(const __grid_constant__ Box box, const __grid_constant__ Operation operation) {
   const std::int64_t stride = std::int64_t{gridDim.x} * blockDim.x;
@@ -18,8 +20,10 @@ __global__ void visit_box(const __grid_constant__ Box box, const __grid_constant
   }
 }
 
+// With these bounds the compiler spends registers on loading ahead.
 template <class Item, class Operation>
-__global__ void visit_list(const Item* items, int count, const __grid_constant__ Operation operation) {
+__global__ __launch_bounds__(visit_block_size, 1) void visit_list(const Item* items, int count,
+                                                                  const __grid_constant__ Operation operation) {
   const std::int64_t stride = std::int64_t{gridDim.x} * blockDim.x;
   for (auto index = static_cast<int>(blockIdx.y); index < count; index += static_cast<int>(gridDim.y)) {
     const Item item = items[index];
@@ -84,14 +88,14 @@ class Gpu {
   template <class Operation>
   void for_each(const Box& box, const Operation& operation, int /*work*/ = 1) {
     if (box.empty()) return;
-    visit_box<<<blocks_for(box.size()), block_size, 0, stream()>>>(box, operation);
+    visit_box<<<blocks_for(box.size()), visit_block_size, 0, stream()>>>(box, operation);
     check_launch();
   }
   template <class Item, class Operation>
   void for_each(const List<Item>& list, const Operation& operation, int /*work*/ = 1) {
     if (list.largest() == 0) return;
     const dim3 blocks(blocks_for(list.largest()), std::min(list.size(), 1024));
-    visit_list<<<blocks, block_size, 0, stream()>>>(list.shared(), list.size(), operation);
+    visit_list<<<blocks, visit_block_size, 0, stream()>>>(list.shared(), list.size(), operation);
     check_launch();
   }
   static void check_launch() { check_cuda(cudaGetLastError(), "launching a kernel"); }
@@ -126,11 +130,9 @@ class Gpu {
   }
 
  private:
-  static constexpr int block_size = 128;
-
   int blocks_for(std::int64_t count) const {
     const std::int64_t most = std::int64_t{64} * info_.multiprocessors;
-    return static_cast<int>(std::min(ceil_div<std::int64_t>(count, block_size), most));
+    return static_cast<int>(std::min(ceil_div<std::int64_t>(count, visit_block_size), most));
   }
 
   void hand_over(cudaStream_t from, cudaStream_t to) {

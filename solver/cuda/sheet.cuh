@@ -1,6 +1,7 @@
 #pragma once
 
-#include "solver/cuda/tiles.cuh"
+#include "solver/cuda/warp.cuh"
+#include "solver/stepping/pass.hpp"
 
 // How a thread of the 2D cuda/blocked holds its part of a tile.
 namespace fdtd {
@@ -37,7 +38,11 @@ struct SheetColumn {
   Value fields[3][Rows];
   Value beyond;  // the neighbouring warp's row of the one component that this half-step differences along y
   Real uniform_gains[3];
-  Value* gains;  // in shared memory: [gain slot][row][lane]
+  // In shared memory: [gain slot][warp][row][lane]. Uniform ones are [row][gain slot], the same for all threads.
+  Value* first_gain;
+  int gain_pitch;
+
+  __device__ Value& gain(int slot, int row) const { return (first_gain + slot * gain_pitch)[row * warp_size]; }
 };
 
 template <Model M, class Real, int Rows>
@@ -54,7 +59,7 @@ struct SheetSite {
   __device__ Value aspect(Component c) const { return Value::all(pass.aspects[index_of(c)]); }
 
   __device__ Value neighbour(Component c, int axis, int direction) const {
-    if (axis == 0) return shift_across_lanes(field(c), direction);
+    if (axis == 0) return field(c).shifted(direction, from_next_lane(field(c), direction));
     const int next = row + direction;
     if (next < 0 || next == Rows) return column.beyond;
     return column.fields[slot_of(M, c)][next];
@@ -62,7 +67,7 @@ struct SheetSite {
 
   __device__ Value gain(Component c) const {
     if (varying == VaryingGains::all || (varying == VaryingGains::electric && is_electric(c))) {
-      return column.gains[(gain_slot(M, c) * Rows + row) * warp_size];
+      return column.gain(gain_slot(M, c), row);
     }
     return Value::all(column.uniform_gains[slot_of(M, c)]);
   }

@@ -1,92 +1,94 @@
 #pragma once
 
 #include "solver/cuda/sheet.cuh"
+#include "solver/cuda/streaming.cuh"
+#include "solver/cuda/warp_tasks.cuh"
 
 namespace fdtd {
 
-/// One thread's dealings with one feature of a 2D tile.
+/// One thread's part in a task of a 2D tile.
 template <Model M, class Real, int Rows>
 class SheetFeature {
   using Value = GpuPack<Real>;
   static constexpr int stash_row = stash_group * Value::width;
 
  public:
-  /// `first` is the thread's pack in its first row.
-  __device__ SheetFeature(const Pass<Real>& pass, const TileFeature& entry, Index3 first, int warp, Real* shared,
-                          Real* scratch)
-      : pass_(pass), entry_(entry), feature_(entry.feature), first_(first), warp_(warp) {
-    const int lane = static_cast<int>(threadIdx.x % warp_size) - entry.first_lane;
-    const int thread = (warp - entry.first_warp) * entry.lanes + lane;
-    is_met_ = lane >= 0 && lane < entry.lanes;
-    const int place = thread / stash_group * Rows * stash_row + thread % stash_group * Value::width;
-    stash_ = {(entry.stash_is_shared ? shared : scratch) + entry.stash + place, entry.stash_next};
+  __device__ SheetFeature(const Pass<Real>& pass, const TaskHead& head, const Task& task, Real* shared, Real* scratch)
+      : pass_(pass), head_(head), feature_(task.feature), is_met_(meets_lane(head)), rows_{is_met_ ? head.rows : 0U} {
+    const auto thread = static_cast<unsigned>(head.stash_thread + lane_index());
+    const unsigned place = head.stash + thread / stash_group * Rows * stash_row + thread % stash_group * Value::width;
     // A lane beside the feature reads zeros, which spares every row a test.
-    if (!is_met_) stash_ = {shared + blockDim.x * Value::width, 0};
+    Real* memory = head.stash_is_shared || !is_met_ ? shared : scratch;
+    stash_ = {memory + (is_met_ ? place : blockDim.x * Value::width), is_met_ ? task.stash_next : 0};
   }
 
-  __device__ __forceinline__ void fill_stash() const {
-    const RowSpan rows = rows_within(feature_.box);
+  /// `first` is the thread's pack in its first row.
+  __device__ __forceinline__ void fill_stash(Index3 first) const {
+    const std::int64_t pitch = feature_.state.row;
     for (int k = 0; is_met_ && k < feature_.states(); ++k) {
-      const Real* source = column_at(pass_.state, feature_.state, first_)[k];
+      const Real* source = column_at(pass_.state, feature_.state, first)[k];
       Value packs[Rows];
       FDTD_UNROLL
-      for (int row = 0; row < Rows; ++row)
-        packs[row] = load_or_zero<Value>(rows.has(row), source + row * feature_.state.row);
+      for (int row = 0; row < Rows; ++row) packs[row] = stream_in<Value>(rows_.has(row), source + row * pitch);
       FDTD_UNROLL
       for (int row = 0; row < Rows; ++row) packs[row].store(stash_[k] + row * stash_row);
     }
   }
 
-  __device__ __forceinline__ void empty_stash(const Box& owned) const {
-    const RowSpan rows = rows_within(feature_.box) & rows_within(owned);
+  __device__ __forceinline__ void empty_stash(Index3 first, RowSpan owned) const {
+    const RowSpan rows = rows_ & owned;
     const std::int64_t pitch = feature_.state.row;
     for (int k = 0; rows.mask != 0 && k < feature_.states(); ++k) {
-      Real* target = column_at(pass_.next_state, feature_.state, first_)[k];
+      Real* target = column_at(pass_.next_state, feature_.state, first)[k];
       Value packs[Rows];
       FDTD_UNROLL
       for (int row = 0; row < Rows; ++row) packs[row] = Value::load(stash_[k] + row * stash_row);
       FDTD_UNROLL
       for (int row = 0; row < Rows; ++row) {
-        if (rows.has(row)) packs[row].store(target + row * pitch);
+        if (rows.has(row)) stream_out(packs[row], target + row * pitch);
       }
     }
   }
 
   template <class Act>
-  __device__ __forceinline__ void act(Act action, SheetSite<M, Real, Rows> site, int level, Real* records,
-                                      const Box& owned) const {
+  __device__ __forceinline__ void act(Act action, SheetSite<M, Real, Rows> site, int level) const {
     if constexpr (Act::effect == Effect::absorb && Act::axis == 0) {
-      const Column<const Real> profile = column_at(pass_.tables, feature_.table, first_);
+      const Column<const Real> profile{pass_.tables + first_in_table(), head_.to_uptake};
       const Value tables[] = {load_or_zero<Value>(is_met_, profile[0]), load_or_zero<Value>(is_met_, profile[1])};
       act_on_stash(action, site, PoleSet{}, [&](int /*row*/, int k) { return tables[k]; });
     } else if constexpr (Act::effect == Effect::absorb) {
-      const Column<const Real> profile = column_at(pass_.tables, feature_.table, first_);
-      const RowSpan rows = rows_within(feature_.box);
+      const Real* decay = kept_whole(pass_.tables + head_.table);
+      const Real* profile[] = {decay, kept_whole(decay + head_.to_uptake)};
       act_on_stash(action, site, PoleSet{}, [&](int row, int k) {
-        return Value::all(rows.has(row) ? __ldg(profile[k] + row * row_alignment) : 0);
+        return Value::all(rows_.has(row) ? __ldg(profile[k] + row * row_alignment) : 0);
       });
     } else if constexpr (Act::effect == Effect::relax) {
-      const std::int64_t uniform = entry_.by_warp[warp_];
-      const PoleSet poles = feature_.poles;
-      if (uniform == TileFeature::varies || poles.count > 1) return act_row_by_row(action, site, level, records, owned);
+      if (!head_.is_uniform) return act_row_by_row(action, site, level);
       // The commonest media get loops of their own, with their coefficients in registers.
+      const PoleSet poles = feature_.poles;
+      const Column<const Real> uniform{pass_.tables + head_.table, feature_.table.next};
       Real tables[RelaxTables::count(1)];
       FDTD_UNROLL
       for (int k = 0; k < RelaxTables::count(1); ++k) {
-        tables[k] =
-            is_met_ && k < RelaxTables::count(poles.count) ? pass_.tables[uniform + k * feature_.table.next] : 0;
+        tables[k] = is_met_ && k < RelaxTables::count(poles.count) ? *uniform[k] : 0;
       }
       const auto table = [&](int /*row*/, int k) { return Value::all(tables[k]); };
       if (poles.count == 0) return act_on_stash(action, site, PoleSet{0, false}, table);
       if (poles.has_currents) return act_on_stash(action, site, PoleSet{1, true}, table);
       act_on_stash(action, site, PoleSet{1, false}, table);
     } else {
-      act_row_by_row(action, site, level, records, owned);
+      act_row_by_row(action, site, level);
     }
   }
 
  private:
-  __device__ RowSpan rows_within(const Box& box) const { return rows_meeting<Value, Rows>(box, first_); }
+  __device__ std::int64_t first_in_table() const { return head_.table + lane_index() * Value::width; }
+
+  /// Hides how an address was made, or else the compiler makes it again for each row.
+  __device__ static const Real* kept_whole(const Real* address) {
+    asm("" : "+l"(address));
+    return address;
+  }
 
   template <class Table>
   struct StashRow {
@@ -110,16 +112,14 @@ class SheetFeature {
   }
 
   template <class Act>
-  __device__ __forceinline__ void act_row_by_row(Act action, SheetSite<M, Real, Rows> site, int level, Real* records,
-                                                 const Box& owned) const {
-    auto data = data_without_state<Value, Act::effect>(pass_, feature_, level, first_, records, true);
-    const RowSpan rows =
-        Act::effect == Effect::record ? rows_within(feature_.box) & rows_within(owned) : rows_within(feature_.box);
+  __device__ __forceinline__ void act_row_by_row(Act action, SheetSite<M, Real, Rows> site, int level) const {
+    FeatureData<Value> data;
+    if (!aim_at_table<Act::effect>(pass_, feature_, level, first_in_table(), data)) return;
     const std::int64_t pitch = feature_.table.row;
     const PoleSet poles = feature_.poles;
     FDTD_UNROLL
     for (site.row = 0; site.row < Rows; ++site.row) {
-      data.reads = data.writes = rows.has(site.row);
+      data.reads = data.writes = rows_.has(site.row);
       data.old_state = data.new_state = {stash_.first + site.row * stash_row, stash_.next};
       action(site, data, poles);
       if constexpr (Act::effect == Effect::record) {
@@ -131,11 +131,10 @@ class SheetFeature {
   }
 
   const Pass<Real>& pass_;
-  const TileFeature& entry_;
+  const TaskHead& head_;
   const Feature& feature_;
-  Index3 first_;
-  int warp_;
   bool is_met_;
+  RowSpan rows_;
   Column<Real> stash_;
 };
 

@@ -62,7 +62,7 @@ Message Member::claim_gpu(Message& arguments) try {
   stepper_.reset();
   if (!would_try_gpu(job_.problem.grid.model, take_settings(arguments))) return Message::of(std::string());
   free_gpu_memory();
-  return Message::of(gpu_identity());
+  return Message::of(gpu_in_use().uuid);
 } catch (const InputError&) {
   return Message::of(std::string());  // `choose_kernel` gives the refusal
 }

@@ -44,25 +44,4 @@ FDTD_PORTABLE constexpr bool can_have_features(Model model, Stage stage) {
   return stage != (model == Model::wave1d ? Stage::before_second : Stage::before_first);
 }
 
-/// Calls `visit(Action<...>)` with the action of a feature that belongs to stage S.
-template <Model M, Stage S, class Visit>
-FDTD_PORTABLE void with_action(const Feature& feature, const Visit& visit) {
-  constexpr Half half = S <= Stage::after_first ? Half::first : Half::second;
-  for_each_component<M, half>([&](auto component) {
-    constexpr Component c = decltype(component)::value;
-    if (feature.component != c) return;
-    if constexpr (S == before(half)) {
-      if constexpr (can_have_features(M, S)) visit(Action<Effect::relax, c>{});
-    } else if (feature.effect == Effect::drive) {
-      if constexpr (c != Component::u) visit(Action<Effect::drive, c>{});
-    } else if (feature.effect == Effect::record) {
-      if constexpr (c != Component::v) visit(Action<Effect::record, c>{});
-    } else if (feature.axis == first_curl_axis(c)) {
-      if constexpr (curls_along(M, c, first_curl_axis(c))) visit(Action<Effect::absorb, c, first_curl_axis(c)>{});
-    } else {
-      if constexpr (curls_along(M, c, second_curl_axis(c))) visit(Action<Effect::absorb, c, second_curl_axis(c)>{});
-    }
-  });
-}
-
 }  // namespace fdtd

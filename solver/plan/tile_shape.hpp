@@ -17,9 +17,17 @@ inline constexpr int tall_rows = 14;
 inline constexpr int short_rows = 4;
 constexpr int most_warps(int rows) { return rows == tall_rows ? 8 : 16; }
 inline constexpr int zero_packs = 128;  // in shared memory, for whatever lies beyond a tile or a feature
-/// 3D: the threads along x, and in a block.
-inline constexpr int plane_lanes = 16;
+/// 3D: the threads of a block.
 inline constexpr int most_plane_threads = 512;
+
+/// The planes from `first` up to `end`.
+struct PlaneRun {
+  int first = 0;
+  int end = 0;
+
+  int size() const { return end - first; }
+  FDTD_PORTABLE bool contains(int z) const { return z >= first && z < end; }
+};
 
 /// What the choice of a tile depends on.
 struct GpuLimits {
@@ -35,9 +43,11 @@ struct TileShape {
   int pack = 1;  // samples
   int rows = 1;  // that a thread holds
   int threads = warp_size;
+  Index3 lead{};                  // how far the first tile starts below the samples to store
   std::int64_t shared_bytes = 0;  // without the state of features
 
   int halo(int axis) const { return axis == 0 ? round_up(depth, pack) : depth; }
+  bool has_middle() const { return size.x > 2 * halo(0) && size.y > 2 * halo(1); }
 };
 
 /// The samples that the tiles must store.

@@ -9,97 +9,47 @@ namespace {
 
 struct TileDraft {
   Tile tile;
-  std::vector<TileFeature> features;
-  std::int64_t shared_bytes = 0;
-  std::int64_t scratch = 0;
+  TileWork work;
 
-  int cost() const {
-    int total = tile.has_uniform_gains ? 0 : 1;
-    for (const TileFeature& entry : features) total += 2 + 2 * entry.feature.states();
-    return total;
-  }
+  std::int64_t cost() const { return 2 * work.cost + (tile.has_uniform_gains ? 0 : 1); }
 };
 
 Tile place_tile(const Box& region, const TileShape& shape, int dimensions, Index3 counts, Index3 place) {
   Tile tile{.origin = region.lo, .owned = region};
   for (int axis = 0; axis < dimensions; ++axis) {
     const int halo = shape.halo(axis);
-    tile.origin[axis] += place[axis] * (shape.size[axis] - 2 * halo) - (axis == 2 ? halo : 0);
+    tile.origin[axis] += place[axis] * (shape.size[axis] - 2 * halo) - shape.lead[axis];
     if (place[axis] > 0) tile.owned.lo[axis] = tile.origin[axis] + halo;
     if (place[axis] + 1 < counts[axis]) tile.owned.hi[axis] = tile.origin[axis] + shape.size[axis] - halo;
   }
   return tile;
 }
 
-// Says which warps of a 2D tile a feature concerns. Returns whether there is one.
-bool assign_warps(const Plan& plan, const TileShape& shape, Index3 origin, TileFeature& entry) {
-  const Feature& feature = entry.feature;
-  const Box met = intersection(aligned(feature.box, shape.pack), {origin, origin + shape.size});
-  entry.first_lane = (met.lo.x - origin.x) / shape.pack;
-  entry.lanes = met.shape().x / shape.pack;
-  entry.first_warp = (met.lo.y - origin.y) / shape.rows;
-  const int end_warp = ceil_div(met.hi.y - origin.y, shape.rows);
-  entry.stash_next = round_up(entry.lanes * (end_warp - entry.first_warp), stash_group) * shape.rows * shape.pack;
-
-  std::ranges::fill(entry.by_warp, TileFeature::idle);
-  for (int warp = entry.first_warp; warp < end_warp; ++warp) {
-    const int y = origin.y + warp * shape.rows;
-    const Box strip{{met.lo.x, y, 0}, {met.hi.x, y + shape.rows, 1}};
-    entry.by_warp[warp] =
-        feature.effect == Effect::relax ? uniform_relaxation(plan, feature, strip) : TileFeature::varies;
+TileDraft draft_tile(const Plan& plan, TileShape shape, const GpuLimits& gpu, Tile tile) {
+  tile.has_uniform_gains =
+      plan.grid().dimensions() < 3 && has_uniform_gains(plan, {tile.origin, tile.origin + shape.size});
+  for (int index = 0; tile.has_uniform_gains && index < component_count; ++index) {
+    const auto c = static_cast<Component>(index);
+    if (has_component(plan.model(), c)) tile.uniform_gains[slot_of(plan.model(), c)] = plan.gain(c, tile.origin);
   }
-  return std::ranges::count(entry.by_warp, TileFeature::idle) < std::ssize(entry.by_warp);
-}
-
-void assign_stash(const TileShape& shape, const GpuLimits& gpu, TileFeature& entry, TileDraft& draft) {
-  const int sample_bytes = pack_bytes / shape.pack;
-  const std::int64_t samples = std::int64_t{entry.stash_next} * entry.feature.states();
-  entry.stash_is_shared = draft.shared_bytes + samples * sample_bytes <= gpu.shared_memory;
-  entry.stash = static_cast<int>(entry.stash_is_shared ? draft.shared_bytes / sample_bytes : draft.scratch);
-  if (entry.stash_is_shared) {
-    draft.shared_bytes += samples * sample_bytes;
-  } else {
-    draft.scratch += samples;
+  if (tile.has_uniform_gains && plan.grid().dimensions() == 2) {
+    shape.shared_bytes -= std::int64_t{gain_arrays(plan.gain_of) * shape.threads - warp_size} * shape.rows * pack_bytes;
   }
-}
-
-TileDraft draft_tile(const Plan& plan, const TileShape& shape, const GpuLimits& gpu, const Tile& tile) {
-  const int dimensions = plan.grid().dimensions();
-  const Box whole{tile.origin, tile.origin + shape.size};
-  TileDraft draft{.tile = tile, .shared_bytes = shape.shared_bytes};
-  draft.tile.has_uniform_gains = dimensions < 3 && has_uniform_gains(plan, whole);
-
-  for (const Feature& feature : plan.features) {
-    if (!overlap(feature.box, feature.effect == Effect::record ? tile.owned : whole)) continue;
-    TileFeature entry{.feature = feature};
-    if (dimensions == 2) {
-      if (!assign_warps(plan, shape, tile.origin, entry)) continue;
-      assign_stash(shape, gpu, entry, draft);
-    } else if (dimensions == 3) {
-      const int ring = ring_planes * shape.threads * shape.pack;
-      entry.stash = static_cast<int>(draft.scratch / ring);
-      draft.scratch += std::int64_t{feature.states()} * ring;
-    }
-    draft.features.push_back(entry);
-    for (int stage = index_of(stage_of(feature)) + 1; stage <= stage_count; ++stage) ++draft.tile.stage_start[stage];
-  }
-  return draft;
+  return {tile, assign_tasks(plan, shape, gpu, tile.origin, tile.owned, tile.faces)};
 }
 
 // Says how a 2D tile runs, and how much shared memory it leaves free for the fields of the tile after it.
 void classify_sheet(const Plan& plan, const TileShape& shape, const GpuLimits& gpu, bool has_successors,
                     TileDraft& draft) {
   Tile& tile = draft.tile;
-  const bool mu_varies = plan.gain_of[index_of(plan.model() == Model::tmz ? Component::hx : Component::hz)].slot >= 0;
-  if (!tile.has_features() && !mu_varies) tile.kind = TileKind::dielectric;
-  if (!tile.has_features() && tile.has_uniform_gains) tile.kind = TileKind::plain;
+  if (draft.work.tasks.empty() && !mu_varies(plan)) tile.kind = TileKind::dielectric;
+  if (draft.work.tasks.empty() && tile.has_uniform_gains) tile.kind = TileKind::plain;
   if (!has_successors) return;
 
   const std::int64_t field_bytes = std::int64_t{shape.rows} * shape.threads * pack_bytes;
-  const std::int64_t unused_gains = tile.kind == TileKind::plain ? gain_arrays(plan.gain_of) * field_bytes : 0;
-  const std::int64_t needed = draft.shared_bytes - unused_gains;
+  const std::int64_t needed = draft.work.shared_bytes;
   tile.spare_fields = static_cast<int>(std::min<std::int64_t>((gpu.shared_memory - needed) / field_bytes, 3));
-  draft.shared_bytes = needed + tile.spare_fields * field_bytes;
+  draft.work.shared_bytes = needed + tile.spare_fields * field_bytes;
 }
 
 std::vector<PlaneRun> find_gain_planes(const Plan& plan, const TileShape& shape, std::vector<TileDraft>& drafts,
@@ -115,10 +65,22 @@ std::vector<PlaneRun> find_gain_planes(const Plan& plan, const TileShape& shape,
   return planes;
 }
 
+void append(const TileDraft& draft, Tiling& tiling) {
+  Tile& tile = tiling.tiles.emplace_back(draft.tile);
+  if (!draft.work.tasks.empty()) tile.first_duty = static_cast<int>(tiling.duties.size());
+  for (Duty duty : draft.work.duties) {
+    for (int& start : duty.stage_start) start += static_cast<int>(tiling.tasks.size());
+    tiling.duties.push_back(duty);
+  }
+  tiling.tasks.insert(tiling.tasks.end(), draft.work.tasks.begin(), draft.work.tasks.end());
+  tiling.shared_bytes = std::max(tiling.shared_bytes, draft.work.shared_bytes);
+  tiling.scratch = std::max(tiling.scratch, draft.work.scratch);
+}
+
 }  // namespace
 
 Tiling make_tiling(const Plan& plan, const GpuLimits& gpu) {
-  Tiling tiling{.shape = choose_tile_shape(plan, gpu)};
+  Tiling tiling{.shape = choose_tile_shape(plan, gpu), .faces = find_faces(plan)};
   const TileShape& shape = tiling.shape;
   const int dimensions = plan.grid().dimensions();
   const Box region = tiled_region(plan, shape);
@@ -127,7 +89,9 @@ Tiling make_tiling(const Plan& plan, const GpuLimits& gpu) {
   std::vector<TileDraft> drafts(places.size());
 #pragma omp parallel for schedule(dynamic, 8) if (region.size() > 500000)
   for (std::int64_t k = 0; k < places.size(); ++k) {
-    drafts[k] = draft_tile(plan, shape, gpu, place_tile(region, shape, dimensions, places.hi, places.sample(k)));
+    Tile tile = place_tile(region, shape, dimensions, places.hi, places.sample(k));
+    tile.faces = faces_meeting(tiling.faces, {tile.origin, tile.origin + shape.size});
+    drafts[k] = draft_tile(plan, shape, gpu, tile);
     if (dimensions == 2) classify_sheet(plan, shape, gpu, places.size() > gpu.multiprocessors, drafts[k]);
   }
   if (dimensions == 3) tiling.gain_planes = find_gain_planes(plan, shape, drafts, places.hi.x * places.hi.y);
@@ -139,13 +103,7 @@ Tiling make_tiling(const Plan& plan, const GpuLimits& gpu) {
     return intersection(read, plan.layout.local) == read;
   });
   tiling.interior_tiles = static_cast<int>(drafts.size() - rim.size());
-  for (TileDraft& draft : drafts) {
-    for (int& start : draft.tile.stage_start) start += static_cast<int>(tiling.features.size());
-    tiling.tiles.push_back(draft.tile);
-    tiling.features.insert(tiling.features.end(), draft.features.begin(), draft.features.end());
-    tiling.shared_bytes = std::max(tiling.shared_bytes, draft.shared_bytes);
-    tiling.scratch = std::max(tiling.scratch, draft.scratch);
-  }
+  for (const TileDraft& draft : drafts) append(draft, tiling);
   return tiling;
 }
 

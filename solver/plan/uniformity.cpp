@@ -72,22 +72,39 @@ std::vector<PlaneRun> equal_planes(const Plan& plan, const Box& box) {
 
 std::int64_t uniform_relaxation(const Plan& plan, const Feature& zone, const Box& box) {
   const Box rows = aligned(zone.box, row_alignment);
-  const auto classify = [&](std::int64_t model) {
-    return has_zero_tables(plan, zone, model) ? TileFeature::idle : model;
-  };
+  const auto classify = [&](std::int64_t model) { return has_zero_tables(plan, zone, model) ? no_relaxation : model; };
   if (intersection(box, rows) == box && has_constant_tables(plan, zone, box, zone.table.offset(box.lo))) {
     return classify(zone.table.offset(box.lo));
   }
 
-  std::int64_t model = TileFeature::idle;
+  std::int64_t model = no_relaxation;
   bool is_uniform = true;
   for_each_sample(intersection(box, plan.layout.stored), [&](Index3 at) {
     if (!is_uniform || plan.gain(zone.component, at) == 0) return;
-    if (model == TileFeature::idle) model = zone.table.offset(at);
+    if (model == no_relaxation) model = zone.table.offset(at);
     is_uniform = rows.contains(at) && has_constant_tables(plan, zone, {at, at + Index3{1, 1, 1}}, model);
   });
-  if (!is_uniform) return TileFeature::varies;
-  return model == TileFeature::idle ? model : classify(model);
+  if (!is_uniform) return varying_relaxation;
+  return model == no_relaxation ? model : classify(model);
+}
+
+UniformPlanes longest_uniform_planes(const Plan& plan, const Feature& zone, const Box& box) {
+  const auto are_equal = [&](std::int64_t a, std::int64_t b) {
+    for (int k = 0; a >= 0 && b >= 0 && k < RelaxTables::count(zone.poles.count); ++k) {
+      if (!equal_samples(plan, plan.tables, a + k * zone.table.next, b + k * zone.table.next, 1)) return false;
+    }
+    return a == b || (a >= 0 && b >= 0);
+  };
+  UniformPlanes longest{{box.hi.z, box.hi.z}};
+  UniformPlanes run;
+  for (int z = box.lo.z; z < box.hi.z; ++z) {
+    const std::int64_t relaxation =
+        uniform_relaxation(plan, zone, {{box.lo.x, box.lo.y, z}, {box.hi.x, box.hi.y, z + 1}});
+    if (!are_equal(relaxation, run.relaxation)) run = {{z, z}, relaxation};
+    run.planes.end = z + 1;
+    if (relaxation != varying_relaxation && run.planes.size() > longest.planes.size()) longest = run;
+  }
+  return longest;
 }
 
 }  // namespace fdtd

@@ -1,11 +1,9 @@
 #include "solver/run/devices.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <optional>
 
-#include <fmt/format.h>
 #include <omp.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -53,15 +51,6 @@ std::int64_t free_host_memory(int processes) {
     free = std::min(free, static_cast<std::int64_t>(limit.rlim_cur) - mapped);
   }
   return std::max<std::int64_t>(free, 0);
-}
-
-// CUDA numbers only the GPUs that the environment and the device cgroup let a process see.
-std::string gpu_identity() {
-  const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  std::ifstream groups("/proc/self/cgroup");
-  return fmt::format("{} {} {} {}", system_value("/proc/sys/kernel/random/boot_id"),
-                     std::string(std::istreambuf_iterator<char>(groups), {}), visible == nullptr ? "all" : visible,
-                     gpu_in_use().ordinal);
 }
 
 CpuInfo describe_cpu() {

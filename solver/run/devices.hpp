@@ -19,7 +19,4 @@ CpuInfo describe_cpu();
 /// The bytes that this process may take, as one of several that share the machine equally.
 std::int64_t free_host_memory(int processes = 1);
 
-/// A text that is the same in processes, of any machine, that use the same GPU.
-std::string gpu_identity();
-
 }  // namespace fdtd

@@ -71,20 +71,39 @@ struct AddToSpectrum {
     double im[Lanes];
     for (int i = 0; i < Lanes; ++i) re[i] = real_sums[i];
     for (int i = 0; i < Lanes; ++i) im[i] = imaginary_sums[i];
-#ifdef __CUDA_ARCH__
-#pragma unroll 16
-#endif
-    for (int k = 0; k < samples; ++k) {
-      const Phasor phase = spectrum.phases[k * frequencies + at.y];
-      const Real* values = spectrum.records + k * spectrum.slots + slot;
-      FDTD_UNROLL
-      for (int i = 0; i < Lanes; ++i) {
-        re[i] = std::fma(static_cast<double>(values[i]), phase.re, re[i]);
-        im[i] = std::fma(static_cast<double>(values[i]), phase.im, im[i]);
-      }
+    const Real* values = spectrum.records + slot;
+    const Phasor* phases = spectrum.phases + at.y;
+    int k = 0;
+    for (; k + steps_at_once <= samples; k += steps_at_once) {
+      add_steps<steps_at_once>(values + k * spectrum.slots, phases + k * frequencies, spectrum, re, im);
     }
+    for (; k < samples; ++k) add_steps<1>(values + k * spectrum.slots, phases + k * frequencies, spectrum, re, im);
     for (int i = 0; i < Lanes; ++i) real_sums[i] = re[i];
     for (int i = 0; i < Lanes; ++i) imaginary_sums[i] = im[i];
+  }
+
+ private:
+  // With a single lane, only the loads of several steps can overlap.
+  static constexpr int steps_at_once = Lanes == 1 ? 12 : 1;
+
+  template <int Steps>
+  FDTD_PORTABLE static void add_steps(const Real* values, const Phasor* phases, const Spectrum<Real>& spectrum,
+                                      double (&re)[Lanes], double (&im)[Lanes]) {
+    Phasor phase[Steps];
+    Real value[Steps][Lanes];
+    FDTD_UNROLL
+    for (int k = 0; k < Steps; ++k) {
+      phase[k] = phases[k * std::int64_t{spectrum.box.hi.y}];
+      for (int i = 0; i < Lanes; ++i) value[k][i] = values[k * spectrum.slots + i];
+    }
+    FDTD_UNROLL
+    for (int k = 0; k < Steps; ++k) {
+      FDTD_UNROLL
+      for (int i = 0; i < Lanes; ++i) {
+        re[i] = std::fma(static_cast<double>(value[k][i]), phase[k].re, re[i]);
+        im[i] = std::fma(static_cast<double>(value[k][i]), phase[k].im, im[i]);
+      }
+    }
   }
 };
 

@@ -36,9 +36,10 @@ struct Pass {
   /// Likewise for a tap; null if it skips the step.
   FDTD_PORTABLE Real* record_memory(const Feature& tap, int level) const {
     if (tap.every == 1) return records + (done + level) * tap.table.next;
-    const Step step = batch_start + done + level + 1;
-    if (step % tap.every != 0) return nullptr;
-    return records + (step / tap.every - (batch_start + tap.every) / tap.every) * tap.table.next;
+    // Counted from the last sampled step before the batch, which keeps the division short.
+    const auto step = static_cast<unsigned>(batch_start % tap.every + done + level + 1);
+    const auto every = static_cast<unsigned>(tap.every);
+    return step % every == 0 ? records + (step / every - 1) * tap.table.next : nullptr;
   }
 };
 

@@ -1,0 +1,185 @@
+#pragma once
+
+#include "solver/cuda/column.cuh"
+#include "solver/cuda/streaming.cuh"
+#include "solver/cuda/warp_tasks.cuh"
+
+// One thread's dealings with the features of a 3D tile.
+namespace fdtd {
+
+/// Where and when a thread is: on its pack of one plane, which takes the `level`-th step of the pass.
+template <class Real>
+struct ColumnStep {
+  const Pass<Real>& pass;
+  const TileQueue<Real>& queue;
+  Index3 at;
+  int level;
+  bool is_owned;
+
+  // A feature's state comes from the old state at the first step and goes to the new one at the last. In between it
+  // waits in the ring of planes at `stash`.
+  __device__ Column<Real> old_state(const Array& state, unsigned stash) const {
+    return level == 0 ? column_at(pass.state, state, at) : in_ring(stash);
+  }
+  __device__ Column<Real> new_state(const Array& state, unsigned stash) const {
+    return is_last() ? column_at(pass.next_state, state, at) : in_ring(stash);
+  }
+  __device__ bool keeps_state() const { return !is_last() || is_owned; }
+
+  __device__ static unsigned ring_size() { return ring_planes * blockDim.x * GpuPack<Real>::width; }
+
+ private:
+  __device__ bool is_last() const { return level + 1 == pass.steps; }
+  __device__ Column<Real> in_ring(unsigned stash) const {
+    const unsigned pack = (at.z & (ring_planes - 1)) * blockDim.x + threadIdx.x;
+    return {queue.block_scratch() + (stash + pack * GpuPack<Real>::width), ring_size()};
+  }
+};
+
+/// A feature's arrays, past the L1 cache. Uniform coefficients come from a single sample, through it.
+template <class Value, bool IsUniform>
+struct StreamedData : FeatureData<Value> {
+  __device__ Value table(int k) const {
+    if constexpr (IsUniform)
+      return Value::all(this->reads ? __ldg(this->tables[k]) : 0);
+    else
+      return stream_in<Value>(this->reads, this->tables[k]);
+  }
+  __device__ Value state(int k) const { return stream_in<Value>(this->reads, this->old_state[k]); }
+  __device__ void set_state(int k, const Value& value) const {
+    if (this->writes) stream_out(value, this->new_state[k]);
+  }
+};
+
+/// Any effect but absorb.
+template <class Act, class Real>
+__device__ __forceinline__ void do_task(Act action, const TaskHead& head, const Feature& feature,
+                                        const ColumnStep<Real>& step, PlaneSite<Real>& site) {
+  using Value = GpuPack<Real>;
+  FeatureData<Value> data;
+  data.reads = meets_lane(head);
+  data.writes = data.reads && (Act::effect == Effect::record ? step.is_owned : step.keeps_state());
+  if constexpr (Act::effect == Effect::relax) {
+    data.old_state = step.old_state(feature.state, head.stash);
+    data.new_state = step.new_state(feature.state, head.stash);
+    const bool prefetches = step.level == 0 && data.reads && head.planes.contains(step.at.z + 1);
+    for (int k = 0; prefetches && k < feature.states(); ++k) prefetch_to_l2(data.old_state[k] + feature.state.plane);
+    if (head.is_uniform) {
+      data.tables = {step.pass.tables + head.table, feature.table.next};
+      return action(site, StreamedData<Value, true>{data}, feature.poles);
+    }
+  }
+  if (aim_at_table<Act::effect>(step.pass, feature, step.level, feature.table.offset(step.at), data)) {
+    action(site, StreamedData<Value, false>{data}, feature.poles);
+  }
+}
+
+/// The CPML. The state of a half-step's first face is asked for before the update, which hides the wait for it.
+template <class Real>
+class ColumnFaces {
+  using Value = GpuPack<Real>;
+
+ public:
+  ColumnFaces() = default;
+  /// `at` is the thread's pack in any plane.
+  __device__ ColumnFaces(const TileQueue<Real>& queue, const Tile& tile, Index3 at) : of_tile_(tile.faces) {
+    const auto meets = [&](int axis, int first, int end) {
+      return at[axis] + (axis == 0 ? Value::width : 1) > first && at[axis] < end;
+    };
+    const Box& active = queue.active;
+    const bool is_active = meets(0, active.lo.x, active.hi.x) && meets(1, active.lo.y, active.hi.y);
+    FDTD_UNROLL
+    for (int index = 0; index < face_count; ++index) {
+      const int axis = index % faces_per_half / 2;
+      const bool is_met = is_active && (of_tile_ >> index & 1) != 0 &&
+                          (axis == 2 || meets(axis, queue.faces[index].first, queue.faces[index].end));
+      if (is_met) of_thread_ |= 1U << index;
+      if (__any_sync(whole_warp, is_met)) of_warp_ |= 1U << index;
+    }
+  }
+
+  template <Half H>
+  __device__ __forceinline__ void prepare(const ColumnStep<Real>& step) {
+    constexpr int first = H == Half::first ? 0 : faces_per_half;
+    const int z = step.at.z;
+    waiting_ = of_warp_ & ((1U << faces_per_half) - 1) << first;
+    FDTD_UNROLL
+    for (int index = first + 4; index < first + faces_per_half; ++index) {
+      if (z < step.queue.faces[index].first || z >= step.queue.faces[index].end) waiting_ &= ~(1U << index);
+    }
+    if (z < step.queue.active.lo.z || z >= step.queue.active.hi.z) waiting_ = 0;
+    if (waiting_ != 0) load_state(step);
+  }
+
+  template <Half H>
+  __device__ __forceinline__ void absorb(const ColumnStep<Real>& step, PlaneSite<Real>& site) {
+#pragma unroll 1
+    while (waiting_ != 0) {
+      const int place = next() - (H == Half::first ? 0 : faces_per_half);
+      if (place < 2) {
+        absorb_along<H, 0>(step, site);
+      } else if (place < 4) {
+        absorb_along<H, 1>(step, site);
+      } else {
+        absorb_along<H, 2>(step, site);
+      }
+      waiting_ &= waiting_ - 1;
+      if (waiting_ != 0) load_state(step);
+    }
+  }
+
+ private:
+  struct Data {
+    Value tables[2];
+    Value& psi;
+
+    __device__ Value table(int k) const { return tables[k]; }
+    __device__ Value state(int /*k*/) const { return psi; }
+    __device__ void set_state(int /*k*/, const Value& value) const { psi = value; }
+  };
+
+  __device__ int next() const { return __ffs(static_cast<int>(waiting_)) - 1; }
+  __device__ bool is_met() const { return (of_thread_ >> next() & 1) != 0; }
+  // The rings of a tile's faces come first in its scratch memory.
+  __device__ unsigned stash() const {
+    return 2 * ColumnStep<Real>::ring_size() * __popc(of_tile_ & ((1U << next()) - 1));
+  }
+
+  __device__ __forceinline__ void load_state(const ColumnStep<Real>& step) {
+    const Face& face = step.queue.faces[next()];
+    const Column<Real> source = step.old_state(face.state, stash());
+    const int end = next() % faces_per_half < 4 ? step.queue.active.hi.z : face.end;
+    FDTD_UNROLL
+    for (int which = 0; which < 2; ++which) psi_[which] = stream_in<Value>(is_met(), source[which]);
+    if (step.level == 0 && is_met() && step.at.z + 1 < end) {
+      for (int which = 0; which < 2; ++which) prefetch_to_l2(source[which] + face.state.plane);
+    }
+  }
+
+  template <Half H, int Axis>
+  __device__ __forceinline__ void absorb_along(const ColumnStep<Real>& step, PlaneSite<Real>& site) {
+    const Face& face = step.queue.faces[next()];
+    const Real* profile = step.pass.tables + face.table + step.at[Axis] * (Axis == 0 ? 1 : row_alignment);
+    const auto load = [&](int offset) {
+      if (!is_met()) return Value::all(0);
+      return Axis == 0 ? Value::load_constant(profile + offset) : Value::all(__ldg(profile + offset));
+    };
+    const Data first{{load(0), load(face.to_uptake)}, psi_[0]};
+    const Data second{{load(face.to_second_table), load(face.to_second_table + face.to_uptake)}, psi_[1]};
+    const Column<Real> target = step.new_state(face.state, stash());
+    Action<Effect::absorb, face_component(H, Axis, 0), Axis>{}(site, first, PoleSet{});
+    Action<Effect::absorb, face_component(H, Axis, 1), Axis>{}(site, second, PoleSet{});
+    if (is_met() && step.keeps_state()) {
+      for (int which = 0; which < 2; ++which) stream_out(psi_[which], target[which]);
+    }
+  }
+
+  // One bit for each face.
+  unsigned of_tile_ = 0;
+  unsigned of_warp_ = 0;
+  unsigned of_thread_ = 0;
+  unsigned waiting_ = 0;  // in this half-step
+  Value psi_[2];          // of the first that waits
+};
+
+}  // namespace fdtd
