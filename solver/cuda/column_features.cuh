@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/cuda/column.cuh"
+#include "solver/cuda/common_medium.cuh"
 #include "solver/cuda/streaming.cuh"
 #include "solver/cuda/warp_tasks.cuh"
 
@@ -36,14 +37,14 @@ struct ColumnStep {
   }
 };
 
-/// A feature's arrays, past the L1 cache. Uniform coefficients come from a single sample, through it.
-template <class Value, bool IsUniform>
+/// A feature's arrays, past the L1 cache. Uniform coefficients come from a single sample.
+template <class Value>
 struct StreamedData : FeatureData<Value> {
+  bool is_uniform = false;
+
   __device__ Value table(int k) const {
-    if constexpr (IsUniform)
-      return Value::all(this->reads ? __ldg(this->tables[k]) : 0);
-    else
-      return stream_in<Value>(this->reads, this->tables[k]);
+    if (is_uniform) return Value::all(this->reads ? __ldg(this->tables[k]) : 0);
+    return stream_in<Value>(this->reads, this->tables[k]);
   }
   __device__ Value state(int k) const { return stream_in<Value>(this->reads, this->old_state[k]); }
   __device__ void set_state(int k, const Value& value) const {
@@ -51,27 +52,42 @@ struct StreamedData : FeatureData<Value> {
   }
 };
 
+/// The same for a common medium, all loaded at once so that the waits overlap.
+template <class Value>
+struct LoadedData {
+  const StreamedData<Value>& source;
+  CommonMedium<typename Value::Real> medium;
+  Value states[2];
+
+  __device__ Value table(int k) const { return Value::all(medium.tables[k]); }
+  __device__ Value state(int k) const { return states[k]; }
+  __device__ void set_state(int k, const Value& value) const { source.set_state(k, value); }
+};
+
 /// Any effect but absorb.
 template <class Act, class Real>
 __device__ __forceinline__ void do_task(Act action, const TaskHead& head, const Feature& feature,
                                         const ColumnStep<Real>& step, PlaneSite<Real>& site) {
   using Value = GpuPack<Real>;
-  FeatureData<Value> data;
+  const PoleSet poles = feature.poles;
+  StreamedData<Value> data;
   data.reads = meets_lane(head);
   data.writes = data.reads && (Act::effect == Effect::record ? step.is_owned : step.keeps_state());
+  data.is_uniform = Act::effect == Effect::relax && head.is_uniform;
+  const std::int64_t offset = data.is_uniform ? head.table : feature.table.offset(step.at);
+  if (!aim_at_table<Act::effect>(step.pass, feature, step.level, offset, data)) return;
   if constexpr (Act::effect == Effect::relax) {
     data.old_state = step.old_state(feature.state, head.stash);
     data.new_state = step.new_state(feature.state, head.stash);
     const bool prefetches = step.level == 0 && data.reads && head.planes.contains(step.at.z + 1);
-    for (int k = 0; prefetches && k < feature.states(); ++k) prefetch_to_l2(data.old_state[k] + feature.state.plane);
-    if (head.is_uniform) {
-      data.tables = {step.pass.tables + head.table, feature.table.next};
-      return action(site, StreamedData<Value, true>{data}, feature.poles);
+    for (int k = 0; prefetches && k < poles.states(); ++k) prefetch_to_l2(data.old_state[k] + feature.state.plane);
+    if (data.is_uniform && CommonMedium<Real>::covers(poles)) {
+      const auto load = [&](int k) { return stream_in<Value>(data.reads && k < poles.states(), data.old_state[k]); };
+      const LoadedData<Value> loaded{data, {data.tables, poles, data.reads}, {load(0), load(1)}};
+      return loaded.medium.with_constant_poles([&](PoleSet constant) { action(site, loaded, constant); });
     }
   }
-  if (aim_at_table<Act::effect>(step.pass, feature, step.level, feature.table.offset(step.at), data)) {
-    action(site, StreamedData<Value, false>{data}, feature.poles);
-  }
+  action(site, data, poles);
 }
 
 /// The CPML. The state of a half-step's first face is asked for before the update, which hides the wait for it.

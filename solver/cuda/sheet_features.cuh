@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solver/cuda/common_medium.cuh"
 #include "solver/cuda/sheet.cuh"
 #include "solver/cuda/streaming.cuh"
 #include "solver/cuda/warp_tasks.cuh"
@@ -64,18 +65,9 @@ class SheetFeature {
       });
     } else if constexpr (Act::effect == Effect::relax) {
       if (!head_.is_uniform) return act_row_by_row(action, site, level);
-      // The commonest media get loops of their own, with their coefficients in registers.
-      const PoleSet poles = feature_.poles;
-      const Column<const Real> uniform{pass_.tables + head_.table, feature_.table.next};
-      Real tables[RelaxTables::count(1)];
-      FDTD_UNROLL
-      for (int k = 0; k < RelaxTables::count(1); ++k) {
-        tables[k] = is_met_ && k < RelaxTables::count(poles.count) ? *uniform[k] : 0;
-      }
-      const auto table = [&](int /*row*/, int k) { return Value::all(tables[k]); };
-      if (poles.count == 0) return act_on_stash(action, site, PoleSet{0, false}, table);
-      if (poles.has_currents) return act_on_stash(action, site, PoleSet{1, true}, table);
-      act_on_stash(action, site, PoleSet{1, false}, table);
+      const CommonMedium<Real> medium({pass_.tables + head_.table, feature_.table.next}, feature_.poles, is_met_);
+      const auto table = [&](int /*row*/, int k) { return Value::all(medium.tables[k]); };
+      medium.with_constant_poles([&](PoleSet poles) { act_on_stash(action, site, poles, table); });
     } else {
       act_row_by_row(action, site, level);
     }

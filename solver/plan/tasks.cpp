@@ -124,6 +124,7 @@ class TaskAssigner {
         const Box strip{origin_ + Index3{met.lo.x, y, 0}, origin_ + Index3{met.hi.x, y + shape_.rows, 1}};
         const std::int64_t uniform = uniform_relaxation(plan_, task.feature, strip);
         if (uniform == no_relaxation) continue;
+        // Only a `CommonMedium` gains by it.
         task.head.is_uniform = uniform != varying_relaxation && task.feature.poles.count <= 1;
         if (task.head.is_uniform) task.head.table = uniform;
       }
