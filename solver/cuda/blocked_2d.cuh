@@ -19,7 +19,8 @@ __device__ inline int fields_to_fetch(const Tile& tile, const Tile& next) {
 template <Model M, class Real, int Rows, TileKind Kind>
 class SheetTile {
   using Value = GpuPack<Real>;
-  static constexpr bool has_tasks = Kind == TileKind::general;
+  using Part = SheetFeature<M, Real, Rows>;
+  static constexpr bool is_general = Kind == TileKind::general;
 
  public:
   __device__ SheetTile(const Pass<Real>& pass, const TileQueue<Real>& queue, const Itinerary<Real>& itinerary,
@@ -31,7 +32,7 @@ class SheetTile {
         courier_(courier),
         shared_(shared),
         among_zeros_(kept_in_register(shared + blockDim.x + threadIdx.x)) {
-    const bool is_uniform = has_tasks && tile_.has_uniform_gains;
+    const bool is_uniform = is_general && tile_.has_uniform_gains;
     column_.first_gain = gain_memory(0) + (is_uniform ? 0 : place());
     column_.gain_pitch = is_uniform ? 1 : Rows * static_cast<int>(blockDim.x);
   }
@@ -39,10 +40,9 @@ class SheetTile {
   /// The first `fetched` fields are on their way to shared memory.
   __device__ __forceinline__ void run(int fetched) {
     load_gains();
-    if (has_tasks && tile_.has_tasks()) tasks_ = WarpTasks(queue_, tile_, warp_index());
-    if (fetched == 0) follow_last_pass();
-    if (has_tasks)
-      tasks_.for_each([&](const TaskHead& head, const Task& task) { part_in(head, task).fill_stash(first()); });
+    if (is_general && tile_.has_tasks()) tasks_ = WarpTasks(queue_, tile_, warp_index());
+    if (fetched == 0) follow_last_pass();  // as late as a block's first tile can
+    for_each_part([&](const Part& part) { part.fill_stash(first()); });
     load_fields(fetched);
     itinerary_.wait_for_next();
     __syncthreads();
@@ -57,8 +57,7 @@ class SheetTile {
 
     const RowSpan owned = rows_meeting<Value, Rows>(tile_.owned, first());
     store_fields(owned);
-    if (has_tasks)
-      tasks_.for_each([&](const TaskHead& head, const Task& task) { part_in(head, task).empty_stash(first(), owned); });
+    for_each_part([&](const Part& part) { part.empty_stash(first(), owned); });
   }
 
  private:
@@ -70,8 +69,13 @@ class SheetTile {
   __device__ Value* gain_memory(int slot) const { return shared_ + (2 + slot * Rows) * blockDim.x + zero_packs; }
   __device__ Value* landing(int slot) const { return shared_ + queue_.shared_packs - (slot + 1) * Rows * blockDim.x; }
 
-  __device__ SheetFeature<M, Real, Rows> part_in(const TaskHead& head, const Task& task) const {
+  __device__ Part part_in(const TaskHead& head, const Task& task) const {
     return {pass_, head, task, reinterpret_cast<Real*>(shared_), queue_.block_scratch()};
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void for_each_part(const Visit& visit) const {
+    if (is_general) tasks_.for_each([&](const TaskHead& head, const Task& task) { visit(part_in(head, task)); });
   }
 
   __device__ __forceinline__ void fetch(const Tile& next) const {

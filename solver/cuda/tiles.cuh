@@ -23,7 +23,7 @@ struct TileQueue {
   Real* scratch = nullptr;
   std::int64_t scratch_per_block = 0;
   unsigned* tickets = nullptr;
-  std::array<Face, face_count> faces{};
+  std::array<Face, face_count> faces{};  // 3D. As arguments of the kernel, they need no L1 cache.
 
   __device__ Real* block_scratch() const { return scratch + blockIdx.x * scratch_per_block; }
 

@@ -66,16 +66,16 @@ class TaskAssigner {
  private:
   // A warp of a 3D tile holds parts of several rows.
   void add_to_column(Task task, const Box& met) {
+    const int lanes = shape_.size.x / shape_.pack;
     task.head.stash = static_cast<int>(work_.scratch);
     reserve_rings(task.feature.states());
     for (int warp = 0; warp < std::ssize(by_warp_); ++warp) {
       task.head.lanes = 0;
       for (int y = met.lo.y; y < met.hi.y; ++y) {
-        const int row_start = y * (shape_.size.x / shape_.pack) - warp * warp_size;
+        const int row_start = y * lanes - warp * warp_size;
         task.head.lanes |= bits_between(row_start + met.lo.x / shape_.pack, row_start + met.hi.x / shape_.pack);
       }
       if (task.head.lanes == 0) continue;
-      const int lanes = shape_.size.x / shape_.pack;
       Box strip = met;
       strip.lo.y = std::max(met.lo.y, warp * warp_size / lanes);
       strip.hi.y = std::min(met.hi.y, ceil_div((warp + 1) * warp_size, lanes));

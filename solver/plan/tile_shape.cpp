@@ -76,8 +76,8 @@ class BestShape {
                            1.3 * slow_waves * cost.face + (waves > 1 ? cost.first : 0);
     if (plan_.features.empty()) return average;
     const double corner = cost.plain + 2 * cost.face;
-    return std::max(average,
-                    corner + (waves >= 2 || slow_waves > 1 ? cost.plain : 0) + (slow_waves > 1 ? cost.face : 0));
+    const double second_tile = slow_waves > 1 ? cost.plain + cost.face : waves >= 2 ? cost.plain : 0;
+    return std::max(average, corner + second_tile);
   }
 
   const Plan& plan_;

@@ -33,6 +33,7 @@ TileDraft draft_tile(const Plan& plan, TileShape shape, const GpuLimits& gpu, Ti
     if (has_component(plan.model(), c)) tile.uniform_gains[slot_of(plan.model(), c)] = plan.gain(c, tile.origin);
   }
   if (tile.has_uniform_gains && plan.grid().dimensions() == 2) {
+    // All its warps share one warp's room for gains.
     shape.shared_bytes -= std::int64_t{gain_arrays(plan.gain_of) * shape.threads - warp_size} * shape.rows * pack_bytes;
   }
   return {tile, assign_tasks(plan, shape, gpu, tile.origin, tile.owned, tile.faces)};
