@@ -37,12 +37,16 @@ class ColumnTile {
     const int lane = static_cast<int>(threadIdx.x) % lanes_;
     const int row = static_cast<int>(threadIdx.x) / lanes_;
     at_ = {origin_.x + lane * Value::width, origin_.y + row, owned_planes_.first};
-    is_in_grid_ = queue.stored.contains(at_) && row < queue.tile_size.y;
+    const bool is_spare = row >= queue.tile_size.y;  // left over from whole rows
+    is_in_grid_ = queue.stored.contains(at_) && !is_spare;
     is_owned_ = tile.owned.contains(at_);
-    beside_[0] = lane == 0 ? Beside::nothing : lane_index() == 0 ? Beside::other_warp : Beside::same_warp;
-    beside_[1] = lane + 1 == lanes_              ? Beside::nothing
-                 : lane_index() + 1 == warp_size ? Beside::other_warp
-                                                 : Beside::same_warp;
+    const auto holder = [&](bool is_tile_edge, int edge_lane) {
+      return is_tile_edge || is_spare    ? Beside::nothing
+             : lane_index() == edge_lane ? Beside::other_warp
+                                         : Beside::same_warp;
+    };
+    beside_[0] = holder(lane == 0, 0);
+    beside_[1] = holder(lane + 1 == lanes_, warp_size - 1);
     has_row_[0] = row > 0;
     has_row_[1] = row + 1 < queue.tile_size.y;
     for_each_of<hx, hy, hz>(
