@@ -44,6 +44,31 @@ int fair_threads(MPI_Comm node, int ranks_on_node) {
   return std::max(CPU_COUNT(&mine) / std::max(rivals, 1), 1);
 }
 
+#ifdef MPIX_CUDA_AWARE_SUPPORT
+// Whether the library has a setting of this name, and it is false.
+bool is_switched_off(const char* setting) {
+  int threading = 0;
+  if (MPI_T_init_thread(MPI_THREAD_FUNNELED, &threading) != MPI_SUCCESS) return true;
+  int index = 0;
+  int count = 0;
+  std::int64_t value = 1;  // room for a value of any type
+  MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+  if (MPI_T_cvar_get_index(setting, &index) == MPI_SUCCESS &&
+      MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) == MPI_SUCCESS) {
+    value = 0;
+    MPI_T_cvar_read(handle, &value);
+    MPI_T_cvar_handle_free(&handle);
+  }
+  MPI_T_finalize();
+  return value == 0;
+}
+
+// Open MPI 4 answers the query by how it was built, even while its support is off, as conda-forge's is by default.
+bool is_cuda_aware() { return MPIX_Query_cuda_support() == 1 && !is_switched_off("opal_cuda_support"); }
+#else
+bool is_cuda_aware() { return false; }
+#endif
+
 class MpiWorld final : public World, public Neighbours {
  public:
   MpiWorld() {
@@ -108,11 +133,8 @@ class MpiWorld final : public World, public Neighbours {
   }
 
   bool reaches_gpu_memory() const override {
-#ifdef MPIX_CUDA_AWARE_SUPPORT
-    return MPIX_Query_cuda_support() == 1;
-#else
-    return false;
-#endif
+    static const bool reaches = is_cuda_aware();
+    return reaches;
   }
 
   void post(std::array<std::span<const std::byte>, 2> outgoing, std::array<std::span<std::byte>, 2> incoming) override {
