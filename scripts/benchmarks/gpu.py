@@ -136,7 +136,7 @@ def memory() -> str:
 def predicted_scaling() -> str:
     link_speed, latency = 25e9, 20e-6
     rows: list[list[str | float]] = []
-    for scene, whole, axes, steps, depth in (("ring_2d", 4096, 2, 1600, 16), ("waveguide_3d", 512, 3, 60, 3)):
+    for scene, whole, axes, steps, depth in (("ring_2d", 4096, 2, 1600, 16), ("waveguide_3d", 512, 3, 60, 4)):
         # Of three ranks, the middle one sends both ways.
         halo = run(scene, f"time.steps={2 * depth}", ranks=3).report["halo_bytes"]
         network = halo / link_speed + latency / depth

@@ -9,12 +9,13 @@ namespace {
 // By the number of dimensions: the most steps that any kernel takes in one pass, and the fewest and most ghosts.
 constexpr std::array deepest_pass{0, 128, 24, 4};
 constexpr std::array fewest_ghosts{0, 64, 4, 1};
-constexpr std::array most_ghosts{0, 64, 16, 3};
+constexpr std::array most_ghosts{0, 64, 16, 4};
 
 // Ghosts cost as much to update as real samples, so a thin grid gets few.
 int ghost_depth(const Grid& grid, int axis) {
   const int cells = grid.cells[axis];
-  const int depth = std::clamp(cells / 4, fewest_ghosts[grid.dimensions()], most_ghosts[grid.dimensions()]);
+  const int affordable = grid.dimensions() == 3 && cells < 64 ? std::min(cells / 4, 3) : cells / 4;
+  const int depth = std::clamp(affordable, fewest_ghosts[grid.dimensions()], most_ghosts[grid.dimensions()]);
   // The image of a CPML, or of a string's other end, would need features of its own: stop short of it.
   const int layer = std::max(grid.walls[axis][0].cells, grid.walls[axis][1].cells);
   return layer > 0 || grid.model == Model::wave1d ? std::clamp(cells - layer, 1, depth) : depth;

@@ -14,4 +14,9 @@ Index3 random_cells(Model model, int most, unsigned seed);
 /// How many scenes a test draws for each model. The environment variable FDTD_TEST_SCENES overrides it.
 unsigned scene_count(unsigned by_default);
 
+/// Cells that make one 3D scene in six thick enough for the deepest ghosts.
+inline Index3 thickening(Model model, unsigned seed) {
+  return model == Model::maxwell3d && seed % 6 == 5 ? Index3{63, 63, 63} : Index3{};
+}
+
 }  // namespace fdtd

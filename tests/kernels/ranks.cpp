@@ -94,7 +94,8 @@ void check_splits(Model model, unsigned scenes, const std::vector<StepperMaker>&
   const int most = model == Model::wave1d ? 30000 : model == Model::maxwell3d ? 50 : 400;
   const Step steps = model == Model::wave1d ? 150 : model == Model::maxwell3d ? 11 : 41;
   for (unsigned seed = 100; seed < 100 + scenes; ++seed) {
-    const Index3 cells = random_cells(model, seed % 2 == 0 ? most : std::min(most / 3, 100), seed);
+    const Index3 cells =
+        random_cells(model, seed % 2 == 0 ? most : std::min(most / 3, 100), seed) + thickening(model, seed);
     const Problem problem = random_problem(model, cells, seed);
     const int ranks = std::min(2 + static_cast<int>(seed % 3), most_ranks(problem.grid));
     CAPTURE(name_of(model), seed, cells.x, cells.y, cells.z, ranks);

@@ -83,7 +83,8 @@ void check_random_scenes(Model model, unsigned scenes, const std::vector<Contend
   const int small = model == Model::wave1d ? 40 : model == Model::maxwell3d ? 20 : 50;
   const int large = model == Model::wave1d ? 60000 : model == Model::maxwell3d ? 75 : 650;
   for (unsigned seed = 0; seed < scenes; ++seed) {
-    check_scene(model, random_cells(model, seed % 2 == 0 ? large : small, seed), seed, contenders);
+    check_scene(model, random_cells(model, seed % 2 == 0 ? large : small, seed) + thickening(model, seed), seed,
+                contenders);
   }
 }
 
