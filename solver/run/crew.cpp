@@ -71,11 +71,15 @@ KernelChoice choose_kernel_for(const Job& job, Crew& crew) {
     return static_cast<double>(job_memory_need(job, choice.kernel, {rank, crew.ranks()}).host);
   };
   const double needed = need_of(0) + (crew.ranks_on_node() > 1 ? (crew.ranks_on_node() - 1) * need_of(1) : 0);
-  const auto free = static_cast<double>(describe_cpu().free_memory);
-  if (needed <= free) return choice;
+  // The ranks share the machine, but each has a limit of its own.
+  const auto free_for_first = static_cast<double>(free_host_memory());
+  const auto free_for_all = static_cast<double>(free_host_memory(crew.ranks_on_node())) * crew.ranks_on_node();
+  const bool first_fits = need_of(0) <= free_for_first;
+  if (first_fits && needed <= free_for_all) return choice;
+  const char* where = crew.ranks() == 1 ? "" : first_fits ? " on the machine of rank 0" : " on rank 0";
   const std::string shortage =
-      fmt::format("with them the run needs {:.3g} GB of memory{}, and {:.3g} GB is free", needed / 1e9,
-                  crew.ranks() > 1 ? " on the machine of rank 0" : "", free / 1e9);
+      fmt::format("with them the run needs {:.3g} GB of memory{}, and {:.3g} GB is free",
+                  (first_fits ? needed : need_of(0)) / 1e9, where, (first_fits ? free_for_all : free_for_first) / 1e9);
   if (gathered > snapshot_memory(job, first) * crew.ranks_on_node()) {
     throw InputError(fmt::format(
         "monitors: {}; give the largest flux or far_field monitor fewer frequencies, or a smaller surface", shortage));
