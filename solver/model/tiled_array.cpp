@@ -28,6 +28,11 @@ Index3 tile_shape_for(Index3 shape, Index3 chunk) {
   return tile;
 }
 
+// Two planes of a thin array are too much of it. Keeping rows instead only reads a plane again for each sweep over it.
+int layer_axis_of(Index3 shape, Index3 tile) {
+  return tile.z == 1 && shape.z < shape.y / 4 ? 1 : slowest_axis_of(shape);
+}
+
 std::size_t checksum_of(std::span<const double> values) {
   return std::hash<std::string_view>{}({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
 }
@@ -37,8 +42,8 @@ std::size_t checksum_of(std::span<const double> values) {
 TiledArray::TiledArray(Source source, const std::function<void(std::span<const double>)>& inspect)
     : source_(std::move(source)),
       serial_(next_serial()),
-      slowest_axis_(slowest_axis_of(source_.shape)),
       tile_shape_(tile_shape_for(source_.shape, source_.chunk)),
+      layer_axis_(layer_axis_of(source_.shape, tile_shape_)),
       least_(HUGE_VAL),
       greatest_(-HUGE_VAL),
       capacity_(least_kept / tile_shape_.product()) {
@@ -46,14 +51,15 @@ TiledArray::TiledArray(Source source, const std::function<void(std::span<const d
   kept_.resize(tiles_.size());
   make_room_for({1, 1, 1});
 
+  // The fewest tiles whose values follow each other in the array.
+  const int thick_axis = slowest_axis_of(tile_shape_);
+  const Index3 group{thick_axis > 0 ? tiles_.hi.x : 1, thick_axis > 1 ? tiles_.hi.y : 1, 1};
   std::vector<double> in_order;
-  for (int index = 0; index < tiles_.hi[slowest_axis_]; ++index) {
-    Box layer = tiles_;
-    layer.lo[slowest_axis_] = index;
-    layer.hi[slowest_axis_] = index + 1;
-    const Box samples = hull(box_of(layer.lo), box_of(layer.hi - Index3{1, 1, 1}));
+  for (std::int64_t index = 0; index < tiles_.size(); index += group.product()) {
+    const Box tiles{tiles_.sample(index), tiles_.sample(index) + group};
+    const Box samples = hull(box_of(tiles.lo), box_of(tiles.hi - Index3{1, 1, 1}));
     in_order.resize(samples.size());
-    for_each_sample(layer, [&](Index3 tile) {
+    for_each_sample(tiles, [&](Index3 tile) {
       const Box box = box_of(tile);
       const std::vector<double> values = source_.read(box);
       checksums_.push_back(checksum_of(values));
@@ -80,9 +86,9 @@ std::span<const double> TiledArray::row_from(Index3 at) const {
 }
 
 void TiledArray::make_room_for(Index3 window) const {
-  const std::int64_t layers = ceil_div(window[slowest_axis_], tile_shape_[slowest_axis_]) + 1;
+  const std::int64_t layers = ceil_div(window[layer_axis_], tile_shape_[layer_axis_]) + 1;
   const std::scoped_lock lock(mutex_);
-  capacity_ = std::max(capacity_, tiles_.size() / tiles_.hi[slowest_axis_] * layers);
+  capacity_ = std::max(capacity_, tiles_.size() / tiles_.hi[layer_axis_] * layers);
 }
 
 Box TiledArray::box_of(Index3 tile) const {

@@ -13,7 +13,7 @@
 namespace fdtd {
 
 /// An array that stays in its file, of which only the tiles that were read last are in memory. Threads may share it.
-/// A *layer* is the tiles side by side across its slowest axis.
+/// A *layer* is the tiles side by side across its slowest axis, or across y if it is thin along z.
 class TiledArray {
  public:
   /// It keeps this many values or two layers, whichever is more. So a smaller array gains nothing by being tiled.
@@ -26,7 +26,7 @@ class TiledArray {
     std::function<std::vector<double>(const Box&)> read;  // x fastest; threads may call it
   };
 
-  /// Reads all values once, and shows them to `inspect` in order, a layer at a time.
+  /// Reads all values once, and shows them to `inspect` in order, a few tiles at a time.
   TiledArray(Source source, const std::function<void(std::span<const double>)>& inspect);
 
   double least() const { return least_; }
@@ -51,8 +51,8 @@ class TiledArray {
 
   Source source_;
   std::uint64_t serial_;  // tells arrays apart, which an address would not once it is reused
-  int slowest_axis_;
   Index3 tile_shape_;
+  int layer_axis_;
   Box tiles_;
   std::vector<std::size_t> checksums_;
   double least_;

@@ -59,6 +59,22 @@ def test_no_rank_holds_the_arrays_of_a_file(fdtd, mpi):
     assert outputs.attributes(fdtd.folder / "four")["identity"] == outputs.attributes(expected)["identity"]
 
 
+def test_no_rank_holds_a_plane_of_a_thin_map(fdtd, mpi):
+    with h5py.File(fdtd.folder / "map.h5", "w") as file:
+        file["epsilon"] = np.broadcast_to(np.repeat(np.float32([2, 3, 4]), 1000), (2, 3000, 3000))
+    slab = PLAIN | {"model": "maxwell3d", "grid": {"cells": [300, 300, 8], "spacing": 1}, "initial": []}
+    with_map = peak_memory(mpi, slab | {"geometry": [{"shape": "map", "file": "map.h5"}]}, out="map")
+    assert with_map - peak_memory(mpi, slab, out="plain") < 8 * 3000 * 3000
+
+
+def test_a_limit_on_each_ranks_memory_is_not_one_on_their_sum(fdtd, mpi):
+    ranks = mpi(4)
+    ranks.launcher += ["prlimit", f"--as={1300 << 20}"]
+    flux = {"name": "out", "type": "flux", "frequencies": [1e7], "center": [50, 50], "size": [0, 10]}
+    config = PLAIN | {"grid": {"cells": [8000, 10000], "spacing": 1}, "monitors": [flux], "initial": []}
+    assert outputs.report(ranks.run(config))["ranks"] == 4
+
+
 @pytest.mark.parametrize("layout", [{}, {"chunks": (9, 20, 31), "compression": "gzip"}], ids=["plain", "chunks"])
 def test_a_large_3d_map_meshes_across_seams_on_several_threads(fdtd, mpi, layout):
     with h5py.File(fdtd.folder / "map.h5", "w") as file:
