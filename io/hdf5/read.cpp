@@ -122,10 +122,6 @@ auto read_object(const std::filesystem::path& file, const std::string& path, H5I
 
 }  // namespace
 
-Dataset read_dataset(const std::filesystem::path& file, const std::string& path) {
-  return read_object(file, path, H5I_DATASET, [&](hid_t dataset) { return load_dataset(dataset, path); });
-}
-
 OpenDataset open_dataset(const std::filesystem::path& file, const std::string& path, int parts) {
   return read_object(file, path, H5I_DATASET, [&](h5::Id opened) {
     const auto dataset = std::make_shared<const h5::Id>(std::move(opened));

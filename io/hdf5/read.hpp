@@ -10,9 +10,6 @@
 
 namespace fdtd {
 
-/// Reads any real or complex dataset as doubles. Throws InputError with the cause.
-Dataset read_dataset(const std::filesystem::path& file, const std::string& path);
-
 /// A dataset of numbers that stays open, even if its file is removed. Shapes have the slowest axis first.
 struct OpenDataset {
   std::vector<std::size_t> shape;

@@ -84,10 +84,11 @@ class BlockedSchedule final : public Schedule<Real> {
   // The two copies of the state take turns, so there are two queues to make.
   const TileQueue<Real>& queue_for(const Pass<Real>& pass) {
     const auto [entry, is_new] = queues_.try_emplace(pass.state, queue_);
-    if (is_new && M != Model::wave1d) {
-      const Real* gains = pass.gains[index_of(M == Model::tmz ? Component::ez : Component::ex)];
-      entry->second.fields = sources_.make<Real>(pass.state, field_count(M));
-      entry->second.gains = sources_.make(gains, queue_.gain_arrays);
+    if (!is_new) return entry->second;
+    if (dimensions(M) > 1) entry->second.fields = sources_.make<Real>(pass.state, field_count(M));
+    if (dimensions(M) == 2) {
+      const Real* first_gains = pass.gains[index_of(M == Model::tmz ? Component::ez : Component::ex)];
+      entry->second.gains = sources_.make(first_gains, queue_.gain_arrays);
     }
     return entry->second;
   }

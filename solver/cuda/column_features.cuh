@@ -175,7 +175,7 @@ class ColumnFaces {
   template <Half H, int Axis>
   __device__ __forceinline__ void absorb_along(const ColumnStep<Real>& step, PlaneSite<Real>& site) {
     const Face& face = step.queue.faces[next()];
-    const Real* profile = step.pass.tables + face.table + step.at[Axis] * (Axis == 0 ? 1 : row_alignment);
+    const Real* profile = step.pass.tables + face.table + std::int64_t{step.at[Axis]} * (Axis == 0 ? 1 : row_alignment);
     const auto load = [&](int offset) {
       if (!is_met()) return Value::all(0);
       return Axis == 0 ? Value::load_constant(profile + offset) : Value::all(__ldg(profile + offset));

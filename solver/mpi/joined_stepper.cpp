@@ -77,7 +77,7 @@ class JoinedStepper final : public Stepper {
 
   std::vector<Complex> read_sums(int tap, IndexRange range) override {
     std::vector<Complex> sums(range.count);
-    team_.ask(Message::of(Order::read_spectrum, tap, range), [&](int /*rank*/, Message& reply) {
+    team_.ask(Message::of(Order::read_sums, tap, range), [&](int /*rank*/, Message& reply) {
       auto sum = sums.begin() + reply.take<std::int64_t>();
       for (const Complex value : reply.take<std::vector<Complex>>()) *sum++ += value;
     });
@@ -85,7 +85,7 @@ class JoinedStepper final : public Stepper {
   }
 
   void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) override {
-    team_.ask(Message::of(Order::write_spectrum, tap, first, sums));
+    team_.ask(Message::of(Order::write_sums, tap, first, sums));
   }
 
   std::vector<double> energy_terms() override {

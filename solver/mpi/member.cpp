@@ -30,9 +30,9 @@ Message Member::answer(Order order, Message& arguments, int signal) {
       return advance(arguments, signal);
     case Order::take_traces:
       return Message::of(stepper_->take_traces());
-    case Order::read_spectrum:
+    case Order::read_sums:
       return read_sums(arguments);
-    case Order::write_spectrum:
+    case Order::write_sums:
       return write_sums(arguments);
     case Order::energy_terms:
       return Message::of(stepper_->energy_terms());

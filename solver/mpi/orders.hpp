@@ -17,8 +17,8 @@ enum class Order : std::uint8_t {
   start,
   advance,          // first step, count -> Progress
   take_traces,      // -> values
-  read_spectrum,    // tap, IndexRange -> the count of leading zeros, then the sums up to the last that is not 0
-  write_spectrum,   // tap, first, sums
+  read_sums,        // tap, IndexRange -> the count of leading zeros, then the sums up to the last that is not 0
+  write_sums,       // tap, first, sums
   energy_terms,     // -> terms
   find_non_finite,  // -> optional SampleLocation
   capture,          // FrameRequest -> bytes

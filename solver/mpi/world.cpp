@@ -45,7 +45,7 @@ int fair_threads(MPI_Comm node, int ranks_on_node) {
 }
 
 #ifdef MPIX_CUDA_AWARE_SUPPORT
-// Whether the library has a setting of this name, and it is false.
+// Whether the library has a setting of this name, and it is false. If settings cannot be read, off is the safe answer.
 bool is_switched_off(const char* setting) {
   int threading = 0;
   if (MPI_T_init_thread(MPI_THREAD_FUNNELED, &threading) != MPI_SUCCESS) return true;

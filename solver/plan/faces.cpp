@@ -31,10 +31,10 @@ std::array<Face, face_count> find_faces(const Plan& plan) {
   for (int index = 0; plan.model() == Model::maxwell3d && index < face_count; ++index) {
     const Half half = index < faces_per_half ? Half::first : Half::second;
     const int axis = index % faces_per_half / 2;
-    const int side = index % 2;
+    const int nth = index % 2;
     const std::vector<Feature> first = slabs_of(plan, face_component(half, axis, 0), axis);
     const std::vector<Feature> second = slabs_of(plan, face_component(half, axis, 1), axis);
-    if (side < std::ssize(first)) faces[index] = pair_up(first[side], second[side]);
+    if (nth < std::ssize(first)) faces[index] = pair_up(first[nth], second[nth]);
   }
   return faces;
 }

@@ -14,6 +14,7 @@ constexpr std::array most_ghosts{0, 64, 16, 4};
 // Ghosts cost as much to update as real samples, so a thin grid gets few.
 int ghost_depth(const Grid& grid, int axis) {
   const int cells = grid.cells[axis];
+  // In 3D a fourth layer comes only with 64 cells, where it adds under 3% to the axis.
   const int affordable = grid.dimensions() == 3 && cells < 64 ? std::min(cells / 4, 3) : cells / 4;
   const int depth = std::clamp(affordable, fewest_ghosts[grid.dimensions()], most_ghosts[grid.dimensions()]);
   // The image of a CPML, or of a string's other end, would need features of its own: stop short of it.

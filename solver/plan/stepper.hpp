@@ -52,7 +52,7 @@ class Stepper {
  public:
   virtual ~Stepper() = default;
 
-  /// Sets the initial fields and records step 0. A resumed run calls `write` and `write_spectrum` instead.
+  /// Sets the initial fields and records step 0. A resumed run calls `write` and `write_sums` instead.
   virtual void start() = 0;
   /// Goes from step `first` to step `first + count`, and returns the seconds that took, by the device's clock.
   virtual double advance(Step first, Step count) = 0;
