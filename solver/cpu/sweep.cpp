@@ -38,10 +38,13 @@ void act_on_box(const Pass<Real>& pass, const Feature& feature, int level, const
     using Vector = VectorPack<Real, decltype(bytes)::value>;
     const FeatureInMemory<Real> effect(pass, feature, level);
     const Box rows = aligned(box, Vector::width);
+    // Left to itself, GCC compiles these lambdas without the wide vectors, and each fused operation becomes a call.
     if (feature.effect == Effect::relax) {
-      for_each_pack(rows, Vector::width, [&](Index3 at) { effect.template relax_at<Vector>(at); });
+      for_each_pack(rows, Vector::width,
+                    [&](Index3 at) __attribute__((always_inline)) { effect.template relax_at<Vector>(at); });
     } else {
-      for_each_pack(rows, Vector::width, [&](Index3 at) { effect.template absorb_at<Vector>(at); });
+      for_each_pack(rows, Vector::width,
+                    [&](Index3 at) __attribute__((always_inline)) { effect.template absorb_at<Vector>(at); });
     }
   });
 }
