@@ -81,7 +81,7 @@ __device__ __forceinline__ void do_task(Act action, const TaskHead& head, const 
     data.new_state = step.new_state(feature.state, head.stash);
     const bool prefetches = step.level == 0 && data.reads && head.planes.contains(step.at.z + 1);
     for (int k = 0; prefetches && k < poles.states(); ++k) prefetch_to_l2(data.old_state[k] + feature.state.plane);
-    if (data.is_uniform && CommonMedium<Real>::covers(poles)) {
+    if (data.is_uniform && is_common_medium(poles)) {
       const auto load = [&](int k) { return stream_in<Value>(data.reads && k < poles.states(), data.old_state[k]); };
       const LoadedData<Value> loaded{data, {data.tables, poles, data.reads}, {load(0), load(1)}};
       return loaded.medium.with_constant_poles([&](PoleSet constant) { action(site, loaded, constant); });
@@ -106,7 +106,7 @@ class ColumnFaces {
     const bool is_active = meets(0, active.lo.x, active.hi.x) && meets(1, active.lo.y, active.hi.y);
     FDTD_UNROLL
     for (int index = 0; index < face_count; ++index) {
-      const int axis = index % faces_per_half / 2;
+      const int axis = face_axis(index);
       const bool is_met = is_active && (of_tile_ >> index & 1) != 0 &&
                           (axis == 2 || meets(axis, queue.faces[index].first, queue.faces[index].end));
       if (is_met) of_thread_ |= 1U << index;

@@ -10,8 +10,6 @@ struct CommonMedium {
   PoleSet poles;
   Real tables[RelaxTables::count(1)];
 
-  __device__ static bool covers(PoleSet poles) { return poles.count <= 1; }
-
   /// A thread that is not `inside` the medium gets zeros.
   __device__ CommonMedium(Column<const Real> coefficients, PoleSet pole_set, bool inside) : poles(pole_set) {
     FDTD_UNROLL

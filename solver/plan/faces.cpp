@@ -30,7 +30,7 @@ std::array<Face, face_count> find_faces(const Plan& plan) {
   std::array<Face, face_count> faces{};
   for (int index = 0; plan.model() == Model::maxwell3d && index < face_count; ++index) {
     const Half half = index < faces_per_half ? Half::first : Half::second;
-    const int axis = index % faces_per_half / 2;
+    const int axis = face_axis(index);
     const int nth = index % 2;
     const std::vector<Feature> first = slabs_of(plan, face_component(half, axis, 0), axis);
     const std::vector<Feature> second = slabs_of(plan, face_component(half, axis, 1), axis);
@@ -42,7 +42,7 @@ std::array<Face, face_count> find_faces(const Plan& plan) {
 unsigned faces_meeting(const std::array<Face, face_count>& faces, const Box& box) {
   unsigned met = 0;
   for (int index = 0; index < face_count; ++index) {
-    const int axis = index % faces_per_half / 2;
+    const int axis = face_axis(index);
     const Face& face = faces[index];
     if (std::max(face.first, box.lo[axis]) < std::min(face.end, box.hi[axis])) met |= 1U << index;
   }

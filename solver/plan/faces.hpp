@@ -11,6 +11,7 @@ namespace fdtd {
 /// Two for each axis, in the order in which they act: six for H, then six for E.
 inline constexpr int faces_per_half = 6;
 inline constexpr int face_count = 2 * faces_per_half;
+FDTD_PORTABLE constexpr int face_axis(int index) { return index % faces_per_half / 2; }
 
 /// The absorb features of the two components that lie in one face. They share a box, which spans the active samples
 /// along the other axes. Acting together, they wait for memory only once.

@@ -125,7 +125,7 @@ class TaskAssigner {
         const std::int64_t uniform = uniform_relaxation(plan_, task.feature, strip);
         if (uniform == no_relaxation) continue;
         // Only a `CommonMedium` gains by it.
-        task.head.is_uniform = uniform != varying_relaxation && task.feature.poles.count <= 1;
+        task.head.is_uniform = uniform != varying_relaxation && is_common_medium(task.feature.poles);
         if (task.head.is_uniform) task.head.table = uniform;
       }
       by_warp_[warp].push_back(task);

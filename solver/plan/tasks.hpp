@@ -16,6 +16,9 @@ inline constexpr int stash_group = 8;
 /// 3D: a feature's state passes from step to step through a stash that is a ring of this many planes.
 inline constexpr int ring_planes = 4;
 
+/// Whether a uniform medium with these poles can run as a `CommonMedium`.
+FDTD_PORTABLE constexpr bool is_common_medium(PoleSet poles) { return poles.count <= 1; }
+
 /// The part of a task that a warp loads at once.
 struct alignas(pack_bytes) TaskHead {
   int action = 0;        // see `action_of`

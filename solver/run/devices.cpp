@@ -14,7 +14,7 @@ namespace fdtd {
 namespace {
 
 // What follows `key` on its line in a file of /proc or /sys.
-std::string system_value(const std::string& file, const std::string& key = "") {
+std::string system_value(const std::string& file, const std::string& key) {
   std::ifstream stream(file);
   for (std::string line; std::getline(stream, line);) {
     if (!line.starts_with(key)) continue;
