@@ -4,7 +4,7 @@
 #include "app/console.hpp"
 #include "io/config/config.hpp"
 #include "solver/cuda/gpu.hpp"
-#include "solver/mpi/world.hpp"
+#include "solver/mpi/communicator.hpp"
 
 namespace fdtd {
 

@@ -44,10 +44,10 @@ BenchCase time_kernels(const std::string& name, const Job& job, const BenchOptio
   if (options.flags.kernel.empty()) wanted.kernel = "auto";
   choose_kernel(problem, wanted);  // throws if none can run
 
-  Solo crew(job);
+  LocalExecutor executor(job);
   BenchCase bench{name, problem.grid, job.run.precision, problem.steps};
   for (const Kernel& kernel : available_kernels(problem.grid.model)) {
-    if (is_wanted(kernel, wanted)) bench.timings.push_back(time_kernel(job, crew, kernel, options.seconds));
+    if (is_wanted(kernel, wanted)) bench.timings.push_back(time_kernel(job, executor, kernel, options.seconds));
   }
   return bench;
 }

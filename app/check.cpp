@@ -9,9 +9,9 @@
 #include "solver/core/errors.hpp"
 #include "solver/model/resolution.hpp"
 #include "solver/model/stability.hpp"
-#include "solver/plan/excitation.hpp"
-#include "solver/run/crew.hpp"
 #include "solver/run/disk_need.hpp"
+#include "solver/run/executor.hpp"
+#include "solver/sampling/sources/excitation.hpp"
 
 namespace fdtd {
 namespace {
@@ -68,8 +68,8 @@ void add_memory_rows(Table& table, const Job& job, const Kernel& kernel, int ran
 
 // As if each rank had a machine like this one to itself.
 KernelChoice choose_kernel_of_rank(const Job& job, int ranks) {
-  Solo crew(job, {.share = {ranks / 2, ranks}});
-  return ranks == 1 ? choose_kernel_for(job, crew) : crew.choose_kernel(job.run);
+  LocalExecutor executor(job, {.share = {ranks / 2, ranks}});
+  return ranks == 1 ? choose_kernel_for(job, executor) : executor.choose_kernel(job.run);
 }
 
 }  // namespace

@@ -53,14 +53,14 @@ void add_run_flags(CLI::App& parser, RunOptions& options) {
   parser.add_flag("--quiet", options.quiet, "Show only warnings and errors");
 }
 
-void add_run(CLI::App& app, Command& chosen, World* world) {
+void add_run(CLI::App& app, Command& chosen, Communicator* communicator) {
   const auto [parser, options] =
       add_command(app, chosen, "run", "Run one simulation", run_command,
                   "  fdtd run ring.yaml\n"
                   "  fdtd run ring.yaml --out out/fine --set 'grid.spacing=10 nm' --precision float64\n"
                   "  fdtd run ring.yaml --resume --set time.steps=50000\n"
                   "  mpirun -n 4 fdtd run ring.yaml");
-  options->world = world;
+  options->communicator = communicator;
   add_run_flags(*parser, *options);
 }
 
@@ -135,7 +135,7 @@ Exit status: 0 done; 1 the run failed; 2 bad usage or config; 130 or 143 interru
 
 }  // namespace
 
-int dispatch(int argc, char** argv, World* world) {
+int dispatch(int argc, char** argv, Communicator* communicator) {
   const std::vector<std::string> words(argv + 1, argv + argc);
   if (!words.empty() && words.front() == "plot") return plot_command({words.begin() + 1, words.end()});
 
@@ -143,7 +143,7 @@ int dispatch(int argc, char** argv, World* world) {
   app.footer(overview)->require_subcommand(0, 1);
   app.set_version_flag("--version", version_text(), "Show the version and the build options");
   Command chosen;
-  add_run(app, chosen, world);
+  add_run(app, chosen, communicator);
   for (const auto add : {add_check, add_sweep, add_init, add_compare, add_bench}) add(app, chosen);
   app.add_subcommand("plot", "Draw a run, a sweep or a config");
   app.add_subcommand("devices", "Show the processors found")->footer("")->callback([&] { chosen = devices_command; });

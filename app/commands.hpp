@@ -9,7 +9,7 @@
 // One function a command: flags in, exit status out. They throw InputError and RunError, which `main` prints.
 namespace fdtd {
 
-class World;
+class Communicator;
 
 /// The flags that change a config. An empty one leaves the file's value.
 struct ConfigFlags {
@@ -31,7 +31,7 @@ struct RunOptions {
   bool resume = false;
   bool overwrite = false;
   bool quiet = false;
-  World* world = nullptr;  // the MPI ranks, if there are several
+  Communicator* communicator = nullptr;  // the MPI ranks, if there are several
 };
 
 struct SweepOptions {
@@ -78,6 +78,6 @@ int schema_command();
 std::string version_text();
 
 /// Parses the command line and calls one of the above.
-int dispatch(int argc, char** argv, World* world = nullptr);
+int dispatch(int argc, char** argv, Communicator* communicator = nullptr);
 
 }  // namespace fdtd

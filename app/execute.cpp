@@ -65,12 +65,12 @@ void warn_of_small_disk(const Job& job) {
 }
 
 /// Runs the steps, with every file that the job asks for, and fills in the report.
-void run_into(const std::filesystem::path& folder, const Job& job, Crew& crew, Simulation& simulation,
+void run_into(const std::filesystem::path& folder, const Job& job, Executor& executor, Simulation& simulation,
               std::optional<LoopState> state, bool show_progress, const Stopwatch& clock, Report& report) {
   const std::optional<Step> resume = state ? std::optional(state->step) : std::nullopt;
-  const auto results = make_results_sink(folder / file_names::results, job, crew, resume);
+  const auto results = make_results_sink(folder / file_names::results, job, executor, resume);
   const auto frames =
-      job.output.snapshots && job.output.snapshots->vtk ? make_vtk_sink(folder, job, crew, resume) : nullptr;
+      job.output.snapshots && job.output.snapshots->vtk ? make_vtk_sink(folder, job, executor, resume) : nullptr;
   TimingsSink timings(folder / file_names::timings, resume);
   ProgressBar bar("step", resume.value_or(0), job.problem.steps, job.problem.grid.cells.product());
 
@@ -89,33 +89,33 @@ void run_into(const std::filesystem::path& folder, const Job& job, Crew& crew, S
   report.setup_seconds += report.summary.start_seconds;
   report.output_seconds = std::max(0.0, clock.seconds() - report.setup_seconds - report.summary.stepping_seconds);
   report.step_times = timings.step_times();
-  report.halos = crew.halo_cost();
+  report.halos = executor.halo_cost();
 }
 
-std::vector<KernelTiming> time_other_kernels(const Job& job, Crew& crew, const Kernel& own) {
+std::vector<KernelTiming> time_other_kernels(const Job& job, Executor& executor, const Kernel& own) {
   constexpr double seconds_each = 0.3;
   std::vector<KernelTiming> timings;
   for (const Kernel& kernel : available_kernels(job.problem.grid.model)) {
     if (kernel.full_name() == own.full_name() || interrupted_status() != 0) continue;
-    timings.push_back(time_kernel(job, crew, kernel, seconds_each));
+    timings.push_back(time_kernel(job, executor, kernel, seconds_each));
   }
   return timings;
 }
 
 }  // namespace
 
-Report execute(const Job& job, Crew& crew, IfPresent if_present, bool show_progress, const Stopwatch& clock) {
+Report execute(const Job& job, Executor& executor, IfPresent if_present, bool show_progress, const Stopwatch& clock) {
   OutputFolder folder(job.output.directory);
   if (if_present == IfPresent::refuse) require_no_output(folder);
   const std::optional<Step> resume = if_present == IfPresent::resume ? find_resume_step(folder, job) : std::nullopt;
 
-  Report report{.choice = choose_kernel_for(job, crew),
+  Report report{.choice = choose_kernel_for(job, executor),
                 .precision = job.run.precision,
                 .grid = job.problem.grid,
-                .ranks = crew.ranks()};
+                .ranks = executor.ranks()};
   log_info("running " + kernel_text(report.choice, job.run.precision, report.ranks));
   if (!report.choice.reason.empty()) log_warning(report.choice.reason);
-  Simulation simulation(job, crew, report.choice.kernel);
+  Simulation simulation(job, executor, report.choice.kernel);
   std::optional<LoopState> state;
   if (resume) state = restore_checkpoint(folder.path() / file_names::checkpoint, job, simulation.stepper());
 
@@ -128,9 +128,9 @@ Report execute(const Job& job, Crew& crew, IfPresent if_present, bool show_progr
     folder.clear();
     warn_of_small_disk(job);
   }
-  run_into(folder.path(), job, crew, simulation, std::move(state), show_progress, clock, report);
+  run_into(folder.path(), job, executor, simulation, std::move(state), show_progress, clock, report);
 
-  if (job.run.speedup && report.steps() > 0) report.others = time_other_kernels(job, crew, report.choice.kernel);
+  if (job.run.speedup && report.steps() > 0) report.others = time_other_kernels(job, executor, report.choice.kernel);
   report.total_seconds = clock.seconds();
   write_text(folder.path() / file_names::report, report_json(report, job));
   return report;

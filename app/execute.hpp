@@ -13,6 +13,6 @@ enum class IfPresent : std::uint8_t { refuse, overwrite, resume };
 
 /// Runs a job into its output folder, which stays untouched until the job is known to be sound.
 /// `clock` started when the user began to wait.
-Report execute(const Job& job, Crew& crew, IfPresent if_present, bool show_progress, const Stopwatch& clock);
+Report execute(const Job& job, Executor& executor, IfPresent if_present, bool show_progress, const Stopwatch& clock);
 
 }  // namespace fdtd

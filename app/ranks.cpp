@@ -9,7 +9,7 @@
 #include "app/failure.hpp"
 #include "app/signals.hpp"
 #include "io/config/config.hpp"
-#include "solver/mpi/team.hpp"
+#include "solver/mpi/mpi_executor.hpp"
 
 namespace fdtd {
 namespace {
@@ -27,45 +27,45 @@ void show_progress_if_launcher_can() {
   if (target.starts_with("/dev/pts/") || target.starts_with("/dev/tty")) setenv("FDTD_PROGRESS", "1", 0);
 }
 
-bool all_have_same_arguments(World& world, int argc, char** argv) {
+bool all_have_same_arguments(Communicator& communicator, int argc, char** argv) {
   const std::string line = fmt::format("{}", fmt::join(argv + 1, argv + argc, "\n"));
   const auto mark = static_cast<int>(std::hash<std::string>{}(line) % 1'000'000'007);
-  Neighbours& all = *world.seat().share.neighbours;
+  Neighbours& all = *communicator.resources().share.neighbours;
   const int least = all.agree_on_least(mark);
   return least == -all.agree_on_least(-mark);
 }
 
-int lead_ranks(World& world, int argc, char** argv) {
+int lead_ranks(Communicator& communicator, int argc, char** argv) {
   show_progress_if_launcher_can();
-  const int status = status_of([&] { return dispatch(argc, argv, &world); });
-  dismiss_ranks(world, status);
+  const int status = status_of([&] { return dispatch(argc, argv, &communicator); });
+  dismiss_ranks(communicator, status);
   return status;
 }
 
-int follow_rank_zero(World& world) try {
+int follow_rank_zero(Communicator& communicator) try {
   const DeferredInterrupts deferred;
   const auto read_job = [&](const JobRecipe& recipe) {
-    return read_config(recipe.config, recipe.overrides, world.seat().share.ranks);
+    return read_config(recipe.config, recipe.overrides, communicator.resources().share.ranks);
   };
-  return serve(world, read_job, noted_signal);
+  return serve(communicator, read_job, noted_signal);
 } catch (const InputError& error) {
-  world.report_failure(error.what(), true);
+  communicator.report_failure(error.what(), true);
   return 2;
 } catch (const std::exception& error) {
-  world.report_failure(explain(error), false);
+  communicator.report_failure(explain(error), false);
   return 1;
 }
 
 int run_together(const Launch& launch, int argc, char** argv) {
-  const std::unique_ptr<World> world = join_world(launch);
-  if (!all_have_same_arguments(*world, argc, argv)) {
-    world->leave();
+  const std::unique_ptr<Communicator> communicator = start_mpi(launch);
+  if (!all_have_same_arguments(*communicator, argc, argv)) {
+    communicator->leave();
     throw InputError(
         "the ranks were given different arguments, but they share one run; to make each a run of its own, set "
         "FDTD_ALONE=1");
   }
-  const int status = launch.rank == 0 ? lead_ranks(*world, argc, argv) : follow_rank_zero(*world);
-  world->leave();
+  const int status = launch.rank == 0 ? lead_ranks(*communicator, argc, argv) : follow_rank_zero(*communicator);
+  communicator->leave();
   return status;
 }
 
@@ -84,11 +84,14 @@ int main_of_rank(const Launch& launch, int argc, char** argv) try {
   throw;
 }
 
-int count_ranks(const RunOptions& options) { return options.world == nullptr ? 1 : options.world->seat().share.ranks; }
+int count_ranks(const RunOptions& options) {
+  return options.communicator == nullptr ? 1 : options.communicator->resources().share.ranks;
+}
 
-std::unique_ptr<Crew> make_crew(const Job& job, const RunOptions& options) {
-  if (options.world == nullptr) return std::make_unique<Solo>(job);
-  return std::make_unique<Team>(*options.world, job, JobRecipe{options.config, options.flags.overrides()});
+std::unique_ptr<Executor> make_executor(const Job& job, const RunOptions& options) {
+  if (options.communicator == nullptr) return std::make_unique<LocalExecutor>(job);
+  return std::make_unique<MpiExecutor>(*options.communicator, job,
+                                       JobRecipe{options.config, options.flags.overrides()});
 }
 
 }  // namespace fdtd

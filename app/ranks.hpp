@@ -4,7 +4,7 @@
 
 #include "app/commands.hpp"
 #include "solver/mpi/launch.hpp"
-#include "solver/run/crew.hpp"
+#include "solver/run/executor.hpp"
 
 namespace fdtd {
 
@@ -14,6 +14,6 @@ int main_of_rank(const Launch& launch, int argc, char** argv);
 int count_ranks(const RunOptions& options);
 
 /// This process alone, or all the ranks if `options` has any.
-std::unique_ptr<Crew> make_crew(const Job& job, const RunOptions& options);
+std::unique_ptr<Executor> make_executor(const Job& job, const RunOptions& options);
 
 }  // namespace fdtd

@@ -18,7 +18,7 @@ int run_command(const RunOptions& options) {
 
   IfPresent if_present = options.overwrite ? IfPresent::overwrite : IfPresent::refuse;
   if (options.resume) if_present = IfPresent::resume;
-  const Report report = execute(job, *make_crew(job, options), if_present, !options.quiet, clock);
+  const Report report = execute(job, *make_executor(job, options), if_present, !options.quiet, clock);
 
   for (const std::string& warning : report.summary.warnings) log_warning(warning);
   if (report.summary.ending == Ending::interrupted) {

@@ -105,8 +105,8 @@ class Sweep {
     for (std::size_t point = 0; point < points_.size(); ++point) {
       try {
         const Job job = read_point(point, options_.flags.out);
-        Solo crew(job);
-        choose_kernel_for(job, crew);
+        LocalExecutor executor(job);
+        choose_kernel_for(job, executor);
         return job.output.directory;
       } catch (const InputError& error) {
         if (point == 0) first_fault = error.what();
@@ -160,8 +160,9 @@ class Sweep {
       }
       warn_once(point, job.warnings);
       const bool has_checkpoint = std::filesystem::exists(job.output.directory / file_names::checkpoint);
-      Solo crew(job);
-      const Report report = execute(job, crew, has_checkpoint ? IfPresent::resume : IfPresent::overwrite, false, clock);
+      LocalExecutor executor(job);
+      const Report report =
+          execute(job, executor, has_checkpoint ? IfPresent::resume : IfPresent::overwrite, false, clock);
       kernels_.insert(kernel_text(report.choice, report.precision));
       warn_once(point, report.summary.warnings);
       if (report.summary.ending != Ending::interrupted) outcome = {"done", fmt::format("{:.4g}", report.total_seconds)};

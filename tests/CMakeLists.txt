@@ -4,7 +4,7 @@ if(NOT Catch2_FOUND)
   return()
 endif()
 
-# One Catch2 program for each folder of C++ tests, such as build/test_plan for tests/plan.
+# One Catch2 program for each folder of C++ tests, such as build/test_mesh for tests/mesh.
 function(fdtd_test_program folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
@@ -17,7 +17,7 @@ function(fdtd_test_program folder)
 endfunction()
 
 fdtd_test_program(model fdtd_model)
-fdtd_test_program(plan fdtd_plan)
+fdtd_test_program(mesh fdtd_mesh)
 fdtd_test_program(analysis fdtd_analysis)
 fdtd_test_program(kernels fdtd_run)
 add_test(NAME gpu COMMAND test_kernels [gpu])

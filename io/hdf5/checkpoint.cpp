@@ -8,7 +8,7 @@
 #include "io/files/disk.hpp"
 #include "io/hdf5/scene.hpp"
 #include "io/hdf5/seal.hpp"
-#include "solver/plan/taps.hpp"
+#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 namespace {

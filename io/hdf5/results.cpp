@@ -57,9 +57,9 @@ void append_in_bands(GrowingDataset& dataset, const Frame& frame, const Snapshot
 /// Data is flushed first and the attribute `steps` after it, so what `steps` covers is whole whenever the process dies.
 class ResultsSink final : public Sink {
  public:
-  ResultsSink(std::filesystem::path path, const Job& job, Crew& crew, std::optional<Step> resume)
+  ResultsSink(std::filesystem::path path, const Job& job, Executor& executor, std::optional<Step> resume)
       : path_(std::move(path)), job_(job), layout_(time_series(job.problem)) {
-    guarded([&] { resume ? resume_at(*resume, crew) : create(crew); });
+    guarded([&] { resume ? resume_at(*resume, executor) : create(executor); });
   }
 
   void write(const Record& record) override {
@@ -131,24 +131,24 @@ class ResultsSink final : public Sink {
     fail_to_write(path_, error.what());
   }
 
-  void create(Crew& crew) {
+  void create(Executor& executor) {
     require_room(path_, 0, std::ssize(job_.resolved_config) + std::ssize(job_.identity));
     draft_.emplace(path_);
     file_ = h5::create_file(draft_->path());
     mark_unfinished(0);
-    write_materials(file_, path_, job_.problem.grid, crew.material_maps(MapUse::once));
+    write_materials(file_, path_, job_.problem.grid, executor.material_maps(MapUse::once));
     open_monitors();
     open_snapshots();
   }
 
   // A writer that was killed may have left its indices half updated beyond `steps`. They can be read up to there, but
   // not safely extended, so such a file is copied if there is room.
-  void resume_at(Step step, Crew& crew) {
+  void resume_at(Step step, Executor& executor) {
     const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path_));
     const bool was_closed = h5::integer_attribute(h5::open_file(path_), "closed") == 1;
     if (!was_closed && free_disk_space(path_) > size + size / 8 + (1 << 20)) {
       const h5::Id old = h5::open_file(path_);
-      create(crew);
+      create(executor);
       for_each_growing(step, [&](GrowingDataset& dataset, hsize_t rows) { dataset.copy_from(old, rows); });
       commit(step);
       return;
@@ -246,9 +246,9 @@ class ResultsSink final : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> make_results_sink(const std::filesystem::path& file, const Job& job, Crew& crew,
+std::unique_ptr<Sink> make_results_sink(const std::filesystem::path& file, const Job& job, Executor& executor,
                                         std::optional<Step> resume) {
-  return std::make_unique<ResultsSink>(file, job, crew, resume);
+  return std::make_unique<ResultsSink>(file, job, executor, resume);
 }
 
 ResultsStatus read_results_status(const std::filesystem::path& file) try {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "solver/model/job.hpp"
-#include "solver/run/crew.hpp"
+#include "solver/run/executor.hpp"
 #include "solver/run/record.hpp"
 
 namespace fdtd {
@@ -16,7 +16,7 @@ inline constexpr std::int64_t results_format = 1;
 
 /// The sink that writes results.h5. It starts a new file, or with `resume` keeps the old one's data up to that step.
 /// Keeps a reference to `job`.
-std::unique_ptr<Sink> make_results_sink(const std::filesystem::path& file, const Job& job, Crew& crew,
+std::unique_ptr<Sink> make_results_sink(const std::filesystem::path& file, const Job& job, Executor& executor,
                                         std::optional<Step> resume);
 
 struct ResultsStatus {

@@ -15,13 +15,13 @@ namespace fdtd {
 namespace {
 
 // One process keeps each map whole. Of several ranks, each keeps a part.
-std::vector<PointArray> material_arrays(Crew& crew, const FrameRequest& nodes) {
+std::vector<PointArray> material_arrays(Executor& executor, const FrameRequest& nodes) {
   std::vector<PointArray> arrays;
-  for (const MaterialMap& map : crew.material_maps(MapUse::every_frame)) {
+  for (const MaterialMap& map : executor.material_maps(MapUse::every_frame)) {
     Frame values = [map, nodes](const Box& pixels) {
       return std::make_shared<ArrivedFrame<float>>(map.values(part_of(nodes, pixels).box, nodes.stride));
     };
-    if (crew.ranks() == 1) values = [whole = values({{}, nodes.shape()})](const Box& /*pixels*/) { return whole; };
+    if (executor.ranks() == 1) values = [whole = values({{}, nodes.shape()})](const Box& /*pixels*/) { return whole; };
     arrays.push_back({map.name, Precision::float32, values});
   }
   return arrays;
@@ -29,12 +29,12 @@ std::vector<PointArray> material_arrays(Crew& crew, const FrameRequest& nodes) {
 
 class VtkSink final : public Sink {
  public:
-  VtkSink(std::filesystem::path folder, const Job& job, Crew& crew, std::optional<Step> resume)
+  VtkSink(std::filesystem::path folder, const Job& job, Executor& executor, std::optional<Step> resume)
       : folder_(std::move(folder)),
         job_(job),
         settings_(job.output.snapshots.value()),
         nodes_(node_frame(job.problem.grid, settings_, Component::u)),
-        materials_(material_arrays(crew, nodes_)) {
+        materials_(material_arrays(executor, nodes_)) {
     if (resume) keep_up_to(*resume);
   }
 
@@ -107,9 +107,9 @@ class VtkSink final : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, Crew& crew,
+std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, Executor& executor,
                                     std::optional<Step> resume) {
-  return std::make_unique<VtkSink>(folder, job, crew, resume);
+  return std::make_unique<VtkSink>(folder, job, executor, resume);
 }
 
 }  // namespace fdtd

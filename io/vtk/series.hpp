@@ -5,14 +5,14 @@
 #include <optional>
 
 #include "solver/model/job.hpp"
-#include "solver/run/crew.hpp"
+#include "solver/run/executor.hpp"
 #include "solver/run/record.hpp"
 
 namespace fdtd {
 
 /// The sink that writes a .vti for each snapshot, and fields.pvd, which lists them for ParaView. With `resume` it
-/// keeps the frames up to that step. Keeps references to `job`, which must have snapshots, and to `crew`.
-std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, Crew& crew,
+/// keeps the frames up to that step. Keeps references to `job`, which must have snapshots, and to `executor`.
+std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, Executor& executor,
                                     std::optional<Step> resume);
 
 }  // namespace fdtd

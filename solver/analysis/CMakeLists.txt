@@ -1,1 +1,1 @@
-fdtd_layer(analysis PUBLIC fdtd_plan PRIVATE OpenMP::OpenMP_CXX fmt::fmt Eigen3::Eigen)
+fdtd_layer(analysis PUBLIC fdtd_sampling PRIVATE OpenMP::OpenMP_CXX fmt::fmt Eigen3::Eigen)

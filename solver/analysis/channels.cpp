@@ -1,5 +1,5 @@
 #include "solver/analysis/monitors.hpp"
-#include "solver/plan/weights.hpp"
+#include "solver/lattice/weights.hpp"
 
 namespace fdtd {
 

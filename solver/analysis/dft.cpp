@@ -1,5 +1,5 @@
 #include "solver/analysis/spectra.hpp"
-#include "solver/plan/monitors/dft_lattice.hpp"
+#include "solver/sampling/monitors/dft_lattice.hpp"
 
 namespace fdtd {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "solver/analysis/spectra.hpp"
-#include "solver/plan/mesher.hpp"
-#include "solver/plan/sources/ray.hpp"
+#include "solver/mesh/mesher.hpp"
+#include "solver/sampling/sources/ray.hpp"
 
 namespace fdtd {
 namespace {
@@ -22,26 +22,26 @@ struct OpenSpace {
 // The medium on the whole surface; nothing if it varies or is not a plain dielectric.
 std::optional<OpenSpace> medium_on(const Problem& problem, std::span<const SheetSpectra> surface) {
   const Mesher mesher(problem);
-  std::array<std::optional<double>, 2> inertia;  // of E and of H
+  std::array<std::optional<double>, 2> eps_or_mu;  // of E and of H
   bool uniform = true;
   std::vector<MediumRun> runs;
   for (const SheetSpectra& fields : surface) {
     for (const Component c : {fields.sheet.term.e, fields.sheet.term.h}) {
       const Box box = intersection(fields.sheet.samples(c), problem.grid.samples(c));
       if (box.empty()) continue;
-      std::optional<double>& seen = inertia[is_electric(c) ? 0 : 1];
+      std::optional<double>& seen = eps_or_mu[is_electric(c) ? 0 : 1];
       for_each_sample({box.lo, {box.lo.x + 1, box.hi.y, box.hi.z}}, [&](Index3 first) {
         mesher.row(c, first, box.shape().x, runs);
         for (const auto& [count, medium] : runs) {
-          seen = seen.value_or(medium.inertia);
+          seen = seen.value_or(medium.eps_or_mu);
           uniform = uniform && !medium.is_pec && medium.conductivity == 0 && medium.dispersive.empty() &&
-                    std::abs(medium.inertia / *seen - 1) < 1e-6;
+                    std::abs(medium.eps_or_mu / *seen - 1) < 1e-6;
         }
       });
     }
   }
-  if (!uniform || !inertia[0] || !inertia[1]) return std::nullopt;
-  return OpenSpace{*inertia[0], *inertia[1]};
+  if (!uniform || !eps_or_mu[0] || !eps_or_mu[1]) return std::nullopt;
+  return OpenSpace{*eps_or_mu[0], *eps_or_mu[1]};
 }
 
 // A plane wave exp(i k . r) that solves the grid's equations, on which the gradient acts as i K.

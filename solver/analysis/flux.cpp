@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "solver/analysis/spectra.hpp"
-#include "solver/plan/monitors/stored_fields.hpp"
+#include "solver/sampling/monitors/stored_fields.hpp"
 
 namespace fdtd {
 namespace {

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "solver/analysis/spectra.hpp"
-#include "solver/plan/sources/ray.hpp"
+#include "solver/sampling/sources/ray.hpp"
 
 namespace fdtd {
 namespace {

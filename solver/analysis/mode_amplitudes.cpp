@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "solver/analysis/spectra.hpp"
-#include "solver/plan/modes/waveguide.hpp"
+#include "solver/modes/waveguide.hpp"
 
 namespace fdtd {
 namespace {

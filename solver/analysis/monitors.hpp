@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "solver/core/banded_dataset.hpp"
-#include "solver/plan/taps.hpp"
+#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 

@@ -7,7 +7,7 @@
 
 #include "solver/analysis/filter_diagonalization.hpp"
 #include "solver/analysis/monitors.hpp"
-#include "solver/plan/sources/ray.hpp"
+#include "solver/sampling/sources/ray.hpp"
 
 namespace fdtd {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "solver/analysis/monitors.hpp"
-#include "solver/plan/monitors/surface.hpp"
+#include "solver/sampling/monitors/surface.hpp"
 
 namespace fdtd {
 

@@ -8,7 +8,7 @@
 
 #include "solver/cpu/host.hpp"
 #include "solver/cpu/sweep.hpp"
-#include "solver/plan/wavefront.hpp"
+#include "solver/cpu/wavefront.hpp"
 #include "solver/stepping/schedule.hpp"
 
 namespace fdtd {

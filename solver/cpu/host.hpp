@@ -9,9 +9,9 @@
 
 #include "solver/core/memory.hpp"
 #include "solver/cpu/simd.hpp"
-#include "solver/plan/array.hpp"
-#include "solver/plan/stepper.hpp"
+#include "solver/plan/strides.hpp"
 #include "solver/stepping/machine.hpp"
+#include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
 

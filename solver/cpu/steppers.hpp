@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "solver/plan/plan.hpp"
-#include "solver/plan/stepper.hpp"
+#include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
 

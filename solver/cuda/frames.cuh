@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "solver/cuda/runtime.cuh"
-#include "solver/plan/stepper.hpp"
+#include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
 

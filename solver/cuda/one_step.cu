@@ -1,6 +1,6 @@
 #include "solver/cuda/one_step.cuh"
-#include "solver/plan/tiling.hpp"
 #include "solver/stepping/feature_in_memory.hpp"
+#include "solver/tiling/tiling.hpp"
 
 namespace fdtd {
 namespace {

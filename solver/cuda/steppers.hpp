@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "solver/plan/plan.hpp"
-#include "solver/plan/stepper.hpp"
-#include "solver/plan/tile_shape.hpp"
+#include "solver/stepping/stepper.hpp"
+#include "solver/tiling/tile_shape.hpp"
 
 // The GPU kernels. In a build without CUDA, they throw.
 namespace fdtd {

@@ -5,8 +5,8 @@
 
 #include "solver/core/banded_dataset.hpp"
 #include "solver/mpi/pieces.hpp"
-#include "solver/plan/taps.hpp"
 #include "solver/run/snapshots.hpp"
+#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 namespace {
@@ -26,13 +26,13 @@ Box pixels_in(const FrameRequest& frame, const Box& slab) {
 
 class JoinedStepper final : public Stepper {
  public:
-  JoinedStepper(Team& team, const Job& job, const Kernel& kernel)
-      : team_(team),
+  JoinedStepper(MpiExecutor& executor, const Job& job, const Kernel& kernel)
+      : executor_(executor),
         grid_(job.problem.grid),
         taps_(make_taps(job.problem)),
         sample_bytes_(bytes_of(job.run.precision)),
-        held_(team.ranks()) {
-    team.ask(Message::of(Order::make_stepper, kernel.full_name()), [&](int rank, Message& reply) {
+        held_(executor.ranks()) {
+    executor.ask(Message::of(Order::make_stepper, kernel.full_name()), [&](int rank, Message& reply) {
       depth_ = reply.take<int>();
       held_[rank].resize(reply.take<std::size_t>());
       for (StateArray& array : held_[rank]) {
@@ -42,14 +42,14 @@ class JoinedStepper final : public Stepper {
     });
   }
 
-  void start() override { team_.ask(Message::of(Order::start)); }
+  void start() override { executor_.ask(Message::of(Order::start)); }
 
   double advance(Step first, Step count) override {
     double seconds = 0;
-    team_.ask(Message::of(Order::advance, first, count), [&](int rank, Message& reply) {
+    executor_.ask(Message::of(Order::advance, first, count), [&](int rank, Message& reply) {
       const auto progress = reply.take<Progress>();
       seconds = std::max(seconds, progress.seconds);
-      team_.note_progress(rank, progress);
+      executor_.note_progress(rank, progress);
     });
     return seconds;
   }
@@ -59,7 +59,7 @@ class JoinedStepper final : public Stepper {
   // Of each value, all ranks but its owner give 0, so the sum is exact.
   std::vector<double> take_traces() override {
     std::vector<double> traces;
-    team_.ask(Message::of(Order::take_traces), [&](int /*rank*/, Message& reply) {
+    executor_.ask(Message::of(Order::take_traces), [&](int /*rank*/, Message& reply) {
       const auto values = reply.take<std::vector<double>>();
       traces.resize(values.size());
       std::ranges::transform(traces, values, traces.begin(), std::plus{});
@@ -77,7 +77,7 @@ class JoinedStepper final : public Stepper {
 
   std::vector<Complex> read_sums(int tap, IndexRange range) override {
     std::vector<Complex> sums(range.count);
-    team_.ask(Message::of(Order::read_sums, tap, range), [&](int /*rank*/, Message& reply) {
+    executor_.ask(Message::of(Order::read_sums, tap, range), [&](int /*rank*/, Message& reply) {
       auto sum = sums.begin() + reply.take<std::int64_t>();
       for (const Complex value : reply.take<std::vector<Complex>>()) *sum++ += value;
     });
@@ -85,12 +85,12 @@ class JoinedStepper final : public Stepper {
   }
 
   void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) override {
-    team_.ask(Message::of(Order::write_sums, tap, first, sums));
+    executor_.ask(Message::of(Order::write_sums, tap, first, sums));
   }
 
   std::vector<double> energy_terms() override {
     std::vector<double> terms;
-    team_.ask(Message::of(Order::energy_terms), [&](int /*rank*/, Message& reply) {
+    executor_.ask(Message::of(Order::energy_terms), [&](int /*rank*/, Message& reply) {
       std::ranges::copy(reply.take<std::vector<double>>(), std::back_inserter(terms));
     });
     return terms;
@@ -102,7 +102,7 @@ class JoinedStepper final : public Stepper {
       return std::tuple(std::ranges::find(order, place.component), place.at.z, place.at.y, place.at.x);
     };
     std::optional<SampleLocation> first;
-    team_.ask(Message::of(Order::find_non_finite), [&](int /*rank*/, Message& reply) {
+    executor_.ask(Message::of(Order::find_non_finite), [&](int /*rank*/, Message& reply) {
       const auto place = reply.take<std::optional<SampleLocation>>();
       if (place && (!first || place_in_order(*place) < place_in_order(*first))) first = place;
     });
@@ -111,10 +111,10 @@ class JoinedStepper final : public Stepper {
 
   std::unique_ptr<PendingFrame> capture(const FrameRequest& request) override {
     const Box whole{{}, request.shape()};
-    const auto pixels_of = [&](int rank) { return pixels_in(request, slab_of(grid_, rank, team_.ranks())); };
+    const auto pixels_of = [&](int rank) { return pixels_in(request, slab_of(grid_, rank, executor_.ranks())); };
     std::vector<std::byte> values(whole.size() * sample_bytes_);
-    team_.ask([&](int rank) { return Message::of(Order::capture, part_of(request, pixels_of(rank))); },
-              [&](int rank, Message& reply) { paste(reply.take_bytes(), pixels_of(rank), values, whole); });
+    executor_.ask([&](int rank) { return Message::of(Order::capture, part_of(request, pixels_of(rank))); },
+                  [&](int rank, Message& reply) { paste(reply.take_bytes(), pixels_of(rank), values, whole); });
     return std::make_unique<ArrivedFrame<std::byte>>(std::move(values));
   }
 
@@ -123,7 +123,7 @@ class JoinedStepper final : public Stepper {
   // Where no rank holds an array, its values are 0.
   void read(int array, const Box& box, std::span<std::byte> values) override {
     std::ranges::fill(values, std::byte{});
-    team_.ask(
+    executor_.ask(
         [&](int rank) {
           const Piece piece = piece_of(rank, array, box);
           return Message::of(Order::read, piece.array, piece.box);
@@ -132,7 +132,7 @@ class JoinedStepper final : public Stepper {
   }
 
   void write(int array, const Box& box, std::span<const std::byte> values) override {
-    team_.ask([&](int rank) {
+    executor_.ask([&](int rank) {
       const Piece piece = piece_of(rank, array, box);
       std::vector<std::byte> part(piece.box.size() * sample_bytes_);
       paste(values, box, part, piece.box);
@@ -162,7 +162,7 @@ class JoinedStepper final : public Stepper {
     return {static_cast<int>(held - held_[rank].begin()), intersection(held->box, box)};
   }
 
-  Team& team_;
+  MpiExecutor& executor_;
   const Grid& grid_;
   std::vector<Tap> taps_;
   std::int64_t sample_bytes_;
@@ -173,8 +173,8 @@ class JoinedStepper final : public Stepper {
 
 }  // namespace
 
-std::unique_ptr<Stepper> make_joined_stepper(Team& team, const Job& job, const Kernel& kernel) {
-  return std::make_unique<JoinedStepper>(team, job, kernel);
+std::unique_ptr<Stepper> make_joined_stepper(MpiExecutor& executor, const Job& job, const Kernel& kernel) {
+  return std::make_unique<JoinedStepper>(executor, job, kernel);
 }
 
 }  // namespace fdtd

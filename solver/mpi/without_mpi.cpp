@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "solver/mpi/world.hpp"
+#include "solver/mpi/communicator.hpp"
 
 namespace fdtd {
 
-std::unique_ptr<World> join_world(const Launch& launch) {
+std::unique_ptr<Communicator> start_mpi(const Launch& launch) {
   throw InputError(
       fmt::format("this fdtd was built without MPI, so its {} copies would all write one folder; run it without "
                   "mpirun, or build it with scripts/build (in CMake, -DFDTD_MPI=ON)",

@@ -1,1 +1,1 @@
-fdtd_layer(plan PUBLIC fdtd_model fdtd_physics PRIVATE OpenMP::OpenMP_CXX fmt::fmt Eigen3::Eigen)
+fdtd_layer(plan PUBLIC fdtd_sampling fdtd_physics PRIVATE OpenMP::OpenMP_CXX fmt::fmt)

@@ -40,8 +40,8 @@ double face_index(const Problem& problem, const Mesher& mesher, int axis, int si
     at[axis] = side == 0 ? 1 : grid.cells[axis] - 1;
     mesher.row(c, at, 1, runs);
     if (runs.front().medium.is_pec) return;
-    least = std::min(least, runs.front().medium.inertia);
-    greatest = std::max(greatest, runs.front().medium.inertia);
+    least = std::min(least, runs.front().medium.eps_or_mu);
+    greatest = std::max(greatest, runs.front().medium.eps_or_mu);
   });
   const double epsilon = greatest > 0 ? std::sqrt(least * greatest) : 1;
   return std::sqrt(epsilon * problem.materials[problem.background].mu);

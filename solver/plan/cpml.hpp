@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/plan/mesher.hpp"
+#include "solver/mesh/mesher.hpp"
 
 namespace fdtd {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "solver/plan/images.hpp"
+#include "solver/lattice/images.hpp"
 #include "solver/plan/plan.hpp"
 
 namespace fdtd {
@@ -87,7 +87,7 @@ void add_patch(Plan& plan, const CurrentPatch& patch, std::vector<Feature>& feat
   for (const Box& box : boxes_over(indices)) {
     const Box slots = aligned(box, pack_alignment);
     features.push_back(
-        {.effect = Effect::drive, .component = c, .box = box, .table = dense_array(slots, drives.slots())});
+        {.effect = Effect::drive, .component = c, .box = box, .table = dense_strides(slots, drives.slots())});
     for_each_sample(slots, [&](Index3 at) {
       if (box.contains(at)) add_terms(patch, folds, at, drive_scale(plan, c, at), drives.terms);
       drives.first_term.push_back(static_cast<std::int64_t>(drives.terms.size()));

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "solver/plan/excitation.hpp"
 #include "solver/plan/feature.hpp"
+#include "solver/sampling/sources/excitation.hpp"
 
 namespace fdtd {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "solver/physics/effects.hpp"
-#include "solver/plan/array.hpp"
+#include "solver/plan/strides.hpp"
 
 namespace fdtd {
 
@@ -16,8 +16,8 @@ struct Feature {
   PoleSet poles{};        // relax
   int every = 1;          // record: at the steps that are multiples of this
   Box box{};
-  Array table{};  // in the plan's tables; for drive and record, in their buffers, where `next` leads to the next step
-  Array state{};
+  Strides table{};  // in the plan's tables; for drive and record, in their buffers, where `next` leads to the next step
+  Strides state{};
 
   FDTD_PORTABLE constexpr int states() const { return effect == Effect::absorb ? 1 : poles.states(); }
 };

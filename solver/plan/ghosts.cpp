@@ -40,10 +40,10 @@ std::vector<ImageRun> image_runs(const Grid& grid, const StoredArray& stored, co
   return runs;
 }
 
-GhostBlock block_of(const Array& array, const std::array<ImageRun, 3>& runs) {
+GhostBlock block_of(const Strides& array, const std::array<ImageRun, 3>& runs) {
   const auto& [x, y, z] = runs;
   const Box box{{x.first, y.first, z.first}, {x.end, y.end, z.end}};
-  Array images{.row = array.row * y.step, .plane = array.plane * z.step, .column = x.step};
+  Strides images{.row = array.row * y.step, .plane = array.plane * z.step, .sample = x.step};
   images.origin = array.offset({x.image.index, y.image.index, z.image.index}) - images.offset(box.lo);
   return {box, array, images, x.image.sign * y.image.sign * z.image.sign};
 }

@@ -9,8 +9,8 @@ namespace fdtd {
 /// Ghosts of one state array whose images lie at even strides.
 struct GhostBlock {
   Box box;
-  Array ghosts;
-  Array images;  // where the image of each ghost is
+  Strides ghosts;
+  Strides images;  // where the image of each ghost is
   int sign = 1;
 };
 

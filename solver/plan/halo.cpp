@@ -57,9 +57,9 @@ Offers trade(Neighbours& neighbours, const Offers& mine) {
   return theirs;
 }
 
-void add_block(HaloMessages& messages, int side, const Box& box, const Array& state) {
+void add_block(HaloMessages& messages, int side, const Box& box, const Strides& state) {
   if (box.empty()) return;
-  messages.blocks.push_back({box, state, dense_array(box, messages.size())});
+  messages.blocks.push_back({box, state, dense_strides(box, messages.size())});
   messages.samples[side] += box.size();
 }
 

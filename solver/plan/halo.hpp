@@ -11,8 +11,8 @@ namespace fdtd {
 /// Samples of one state array that cross between two ranks, and their place in the message.
 struct HaloBlock {
   Box box;
-  Array state;
-  Array message;
+  Strides state;
+  Strides message;
 };
 
 /// The messages to, or from, both sides, one after the other in one buffer.

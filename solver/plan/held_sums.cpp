@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solver/plan/images.hpp"
+#include "solver/lattice/images.hpp"
 
 namespace fdtd {
 

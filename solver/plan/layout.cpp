@@ -61,7 +61,7 @@ Layout make_layout(const Grid& grid, const Share& share) {
     --layout.stored.lo[axis];
     ++layout.stored.hi[axis];
   }
-  layout.fields = dense_array(layout.stored, row_alignment);
+  layout.fields = dense_strides(layout.stored, row_alignment);
   layout.fields.next = staggered_size(layout.stored.size());
   return layout;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "solver/model/grid.hpp"
-#include "solver/plan/array.hpp"
 #include "solver/plan/split.hpp"
+#include "solver/plan/strides.hpp"
 
 namespace fdtd {
 
@@ -18,7 +18,7 @@ struct Layout {
   Box stored;  // with whole rows, and a margin of zeros along y and z
   int split_axis = 0;
   int max_depth = 1;
-  Array fields;  // one array for each `slot_of`
+  Strides fields;  // one array for each `slot_of`
 
   bool has_neighbour(int side) const { return side == 0 ? local.lo != active.lo : local.hi != active.hi; }
   /// The samples that must be right for the owned ones to be right `steps` steps later.

@@ -5,7 +5,7 @@
 #include <omp.h>
 
 #include "solver/core/first_failure.hpp"
-#include "solver/plan/images.hpp"
+#include "solver/lattice/images.hpp"
 #include "solver/plan/response.hpp"
 
 namespace fdtd {
@@ -113,7 +113,7 @@ std::array<Gain, component_count> describe_gains(const Problem& problem) {
     const auto c = static_cast<Component>(index);
     if (!has_component(grid.model, c) || c == Component::u) continue;
     if (is_magnetic(c) && !mu_varies) {
-      gains[index].uniform = response_of(problem, c, {.inertia = mu}).gain;
+      gains[index].uniform = response_of(problem, c, {.eps_or_mu = mu}).gain;
     } else {
       gains[index].slot = slots++;
     }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "solver/plan/mesher.hpp"
+#include "solver/mesh/mesher.hpp"
 #include "solver/plan/plan.hpp"
 
 namespace fdtd {

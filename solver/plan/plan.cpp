@@ -38,14 +38,14 @@ Feature reserve_zone(Plan& plan, const LossyZone& zone, std::int64_t& table_size
 // A profile varies along one axis. Along y or z each value fills a whole row of a vector's width.
 Feature reserve_slab(Plan& plan, const CpmlSlab& slab, std::int64_t& table_size) {
   const Box rows = aligned(slab.box, row_alignment);
-  Array profile{.row = slab.axis == 1 ? row_alignment : 0,
-                .plane = slab.axis == 2 ? row_alignment : 0,
-                .column = slab.axis == 0 ? 1 : 0};
+  Strides profile{.row = slab.axis == 1 ? row_alignment : 0,
+                  .plane = slab.axis == 2 ? row_alignment : 0,
+                  .sample = slab.axis == 0 ? 1 : 0};
   profile.next = rows.shape()[slab.axis] * profile.stride(slab.axis);
   profile.origin = table_size - profile.offset(rows.lo);
   table_size += 2 * profile.next;
 
-  const Array psi = reserve_arrays(plan.state_size, rows);
+  const Strides psi = reserve_arrays(plan.state_size, rows);
   plan.state.push_back({slab.name(), slab.component, slab.box, psi});
   return {.effect = Effect::absorb,
           .component = slab.component,
@@ -55,7 +55,7 @@ Feature reserve_slab(Plan& plan, const CpmlSlab& slab, std::int64_t& table_size)
           .state = psi};
 }
 
-void fill_table(Plan& plan, const Array& table, Index3 at, std::int64_t count, double value) {
+void fill_table(Plan& plan, const Strides& table, Index3 at, std::int64_t count, double value) {
   with_precision(plan.precision, [&]<class Real>(Real) {
     std::fill_n(plan.tables.as<Real>() + table.offset(at), count, static_cast<Real>(value));
   });

@@ -19,7 +19,7 @@ struct StoredArray {
   std::string name;
   Component component = Component::ez;  // whose samples and whose symmetry it has
   Box box;                              // ghosts included
-  Array array;
+  Strides array;
 };
 
 /// What the update of one component multiplies its curl by.

@@ -1,7 +1,7 @@
 #include "solver/plan/recording.hpp"
 
+#include "solver/lattice/images.hpp"
 #include "solver/physics/phasor.hpp"
-#include "solver/plan/images.hpp"
 
 namespace fdtd {
 namespace {
@@ -76,7 +76,7 @@ std::vector<Feature> Recording::features() const {
   std::vector<Feature> list;
   for (const TapStore& store : taps) {
     for (const TapPiece& piece : store.pieces) {
-      Array table = piece.slots;
+      Strides table = piece.slots;
       table.origin += store.first_record;
       table.next = store.row;
       list.push_back({.effect = Effect::record,

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "solver/plan/feature.hpp"
-#include "solver/plan/taps.hpp"
+#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 
 /// A box of owned samples that a tap needs, and its slots in the tap's row.
 struct TapPiece {
   Box box;
-  Array slots;
+  Strides slots;
 };
 
 /// How the samples of one tap are kept. Each sampled step of a batch gets a row of slots in the record buffer.

@@ -37,22 +37,22 @@ DiscretePole discretise(const Pole& pole, double dt) {
 // eps (E' - E) + sigma dt / eps0 (E' + E) / 2 + sum of (P' - P) = dt / eps0 curl H, solved for E'.
 Response electric_response(const Problem& problem, const Medium& medium, double spacing) {
   const double conduction = medium.conductivity * problem.dt / vacuum_permittivity;
-  double inertia = medium.inertia + conduction / 2;
+  double eps_or_mu = medium.eps_or_mu + conduction / 2;
   Response response;
   if (conduction != 0 || !medium.dispersive.empty()) response.relaxation.push_back(conduction);
   for (const MaterialShare& share : medium.dispersive) {
     for (const Pole& pole : problem.materials[share.material].poles) {
       const DiscretePole discrete = discretise(pole, problem.dt);
-      inertia += share.fraction * discrete.instant;
+      eps_or_mu += share.fraction * discrete.instant;
       response.relaxation.insert(response.relaxation.end(),
                                  {discrete.memory, share.fraction * discrete.coupling, discrete.restoring});
     }
   }
 
-  response.gain = problem.dt / (vacuum_permittivity * inertia * spacing);
-  if (!response.relaxation.empty()) response.relaxation[RelaxTables::loss] /= inertia;
+  response.gain = problem.dt / (vacuum_permittivity * eps_or_mu * spacing);
+  if (!response.relaxation.empty()) response.relaxation[RelaxTables::loss] /= eps_or_mu;
   for (int pole = 0; RelaxTables::count(pole) < std::ssize(response.relaxation); ++pole) {
-    response.relaxation[RelaxTables::coupling(pole)] /= inertia;
+    response.relaxation[RelaxTables::coupling(pole)] /= eps_or_mu;
   }
   return response;
 }
@@ -60,7 +60,7 @@ Response electric_response(const Problem& problem, const Medium& medium, double 
 // An absorbing end is a free end with a damper: (1 + C) v' = (1 - C) v + C^2 (second difference of u).
 Response string_response(const Problem& problem, const Medium& medium, bool is_open_end) {
   const double ratio = problem.dt / problem.grid.spacing[0];
-  const double courant_squared = ratio * ratio / medium.inertia;
+  const double courant_squared = ratio * ratio / medium.eps_or_mu;
   if (!is_open_end) return {courant_squared};
   const double courant = std::sqrt(courant_squared);
   return {courant_squared / (1 + courant), {2 * courant / (1 + courant)}};
@@ -72,7 +72,7 @@ Response response_of(const Problem& problem, Component c, const Medium& medium, 
   if (medium.is_pec) return {};
   const double spacing = problem.grid.spacing[gain_axis(problem.grid.model, c)];
   if (is_electric(c)) return electric_response(problem, medium, spacing);
-  if (is_magnetic(c)) return {-problem.dt / (vacuum_permeability * medium.inertia * spacing)};
+  if (is_magnetic(c)) return {-problem.dt / (vacuum_permeability * medium.eps_or_mu * spacing)};
   return string_response(problem, medium, is_open_end);
 }
 

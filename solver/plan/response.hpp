@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "solver/plan/mesher.hpp"
+#include "solver/mesh/mesher.hpp"
 
 namespace fdtd {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "solver/plan/array.hpp"
+#include "solver/plan/strides.hpp"
 
 namespace fdtd {
 namespace {

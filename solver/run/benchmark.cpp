@@ -3,24 +3,24 @@
 #include <algorithm>
 
 #include "solver/core/errors.hpp"
-#include "solver/run/schedule.hpp"
+#include "solver/run/event_schedule.hpp"
 
 namespace fdtd {
 
-KernelTiming time_kernel(const Job& job, Crew& crew, const Kernel& kernel, double budget) {
+KernelTiming time_kernel(const Job& job, Executor& executor, const Kernel& kernel, double budget) {
   const Problem& problem = job.problem;
   KernelTiming timing{.kernel = kernel.full_name()};
   RunSettings settings = job.run;
   settings.backend = kernel.backend;
   settings.kernel = kernel.name;
   try {
-    timing.device = crew.choose_kernel(settings).device;
+    timing.device = executor.choose_kernel(settings).device;
   } catch (const InputError& error) {
     timing.refusal = error.what();
     return timing;
   }
 
-  const std::unique_ptr<Stepper> stepper = crew.make_stepper(kernel);
+  const std::unique_ptr<Stepper> stepper = executor.make_stepper(kernel);
   stepper->start();
   BatchSizer batches(problem.grid.cells.product(), kernel.backend == "cuda", stepper->depth(),
                      stepper->take_traces().size());

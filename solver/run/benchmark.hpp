@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/run/crew.hpp"
+#include "solver/run/executor.hpp"
 
 namespace fdtd {
 
@@ -19,6 +19,6 @@ struct KernelTiming {
 
 /// Times a kernel on `job`, after one pass to warm up, for as many steps as the job has or for about
 /// `budget` seconds.
-KernelTiming time_kernel(const Job& job, Crew& crew, const Kernel& kernel, double budget);
+KernelTiming time_kernel(const Job& job, Executor& executor, const Kernel& kernel, double budget);
 
 }  // namespace fdtd

@@ -1,8 +1,8 @@
 #include "solver/run/disk_need.hpp"
 
-#include "solver/plan/taps.hpp"
 #include "solver/run/material_maps.hpp"
 #include "solver/run/snapshots.hpp"
+#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 

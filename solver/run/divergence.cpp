@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "solver/plan/mesher.hpp"
-#include "solver/run/schedule.hpp"
+#include "solver/mesh/mesher.hpp"
+#include "solver/run/event_schedule.hpp"
 #include "solver/run/stopwatch.hpp"
 
 namespace fdtd {
@@ -32,7 +32,7 @@ std::string likely_cause(const Divergence& divergence, const Job& job) {
   const std::string overflow =
       fmt::format("too large for {}: lower its amplitude{}", name_of(job.run.precision),
                   job.run.precision == Precision::float32 ? " or use --precision float64" : "");
-  const bool driven = !problem.sources.empty() && !Schedule(job).sources_are_over(divergence.good);
+  const bool driven = !problem.sources.empty() && !EventSchedule(job).sources_are_over(divergence.good);
   if (divergence.bad == 0) return "an initial field is " + overflow;
   if (largest_amplitude(problem) > 1e20) return "a source or an initial field is " + overflow;
 

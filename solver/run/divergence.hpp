@@ -5,7 +5,7 @@
 #include <string>
 
 #include "solver/model/job.hpp"
-#include "solver/plan/stepper.hpp"
+#include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
 

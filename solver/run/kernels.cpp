@@ -87,31 +87,31 @@ MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel
   return {.host = footprint.coefficients, .device = all};
 }
 
-std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel, const Seat& seat,
-                            std::int64_t free_on_gpu) {
-  const MemoryNeed need = memory_need(problem, precision, kernel, seat.share);
+std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel,
+                            const RankResources& resources, std::int64_t free_on_gpu) {
+  const MemoryNeed need = memory_need(problem, precision, kernel, resources.share);
   const auto describe = [&](std::int64_t needed, std::int64_t free, const char* kind, int sharers) {
     return fmt::format("{} needs {:.3g} GB of {} memory{}, and {:.3g} GB are free{}", kernel.full_name(),
-                       static_cast<double>(needed) / 1e9, kind, seat.share.ranks > 1 ? " a rank" : "",
+                       static_cast<double>(needed) / 1e9, kind, resources.share.ranks > 1 ? " a rank" : "",
                        static_cast<double>(free) / 1e9,
                        sharers > 1 ? fmt::format(" for each of the {} ranks that share it", sharers) : "");
   };
-  const std::int64_t on_gpu = free_on_gpu / seat.ranks_on_gpu;
-  if (need.device > on_gpu) return describe(need.device, on_gpu, "GPU", seat.ranks_on_gpu);
-  const std::int64_t on_host = free_host_memory(seat.ranks_on_node);
-  return need.host > on_host ? describe(need.host, on_host, "host", seat.ranks_on_node) : "";
+  const std::int64_t on_gpu = free_on_gpu / resources.ranks_on_gpu;
+  if (need.device > on_gpu) return describe(need.device, on_gpu, "GPU", resources.ranks_on_gpu);
+  const std::int64_t on_host = free_host_memory(resources.ranks_on_node);
+  return need.host > on_host ? describe(need.host, on_host, "host", resources.ranks_on_node) : "";
 }
 
 bool would_try_gpu(Model model, const RunSettings& settings) {
   return candidate_kernels(model, settings).front().backend != "cpu";
 }
 
-KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const Seat& seat) {
+KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const RankResources& resources) {
   const std::vector<Kernel> kernels = candidate_kernels(problem.grid.model, settings);
   std::string first_shortage;
   for (const Kernel& kernel : kernels) {
     const std::int64_t free_on_gpu = kernel.backend == "cpu" ? 0 : free_gpu_memory();
-    const std::string shortage = memory_shortage(problem, settings.precision, kernel, seat, free_on_gpu);
+    const std::string shortage = memory_shortage(problem, settings.precision, kernel, resources, free_on_gpu);
     if (shortage.empty()) {
       return {kernel, kernel.backend == "cpu" ? describe_cpu().name : gpu_in_use().name, first_shortage};
     }
@@ -120,7 +120,7 @@ KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, 
   throw InputError(fmt::format("grid: {} cells are too many for memory: {}; use fewer cells{}, or more ranks{}",
                                problem.grid.cells.product(), first_shortage,
                                settings.precision == Precision::float64 ? " or float32" : "",
-                               seat.ranks_on_node > 1 ? " on more GPUs or machines" : ""));
+                               resources.ranks_on_node > 1 ? " on more GPUs or machines" : ""));
 }
 
 void use_threads(int threads) {

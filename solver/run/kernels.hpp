@@ -8,7 +8,7 @@
 
 #include "solver/model/job.hpp"
 #include "solver/plan/split.hpp"
-#include "solver/plan/stepper.hpp"
+#include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
 
@@ -51,22 +51,23 @@ struct KernelChoice {
 };
 
 /// A process's part of the grid, and of its machine.
-struct Seat {
+struct RankResources {
   Share share;
   int ranks_on_node = 1;
   int threads = 0;  // unless the job says; 0 is one for each core
   int ranks_on_gpu = 1;
 };
 
-/// Why a seat's share does not fit on a kernel; empty if it does. The ranks on a GPU get equal parts of `free_on_gpu`.
-std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel, const Seat& seat,
-                            std::int64_t free_on_gpu);
+/// Why a resources's share does not fit on a kernel; empty if it does. The ranks on a GPU get equal parts of
+/// `free_on_gpu`.
+std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel,
+                            const RankResources& resources, std::int64_t free_on_gpu);
 
 /// Whether `choose_kernel` would try a GPU. Throws as it does if no kernel can run here.
 bool would_try_gpu(Model model, const RunSettings& settings);
 
 /// Resolves `auto`. Throws InputError if the kernel is unknown, cannot run here, or would not fit in memory.
-KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const Seat& seat = {});
+KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const RankResources& resources = {});
 
 /// Sets the threads of meshing and of `cpu/blocked` for the calling thread; 0 is one for each core.
 void use_threads(int threads);

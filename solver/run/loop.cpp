@@ -17,8 +17,8 @@ Loop::Loop(const Job& job, const Kernel& kernel, int ranks, Stepper& stepper, Ru
       control_(control),
       schedule_(job),
       state_(control.resume ? std::move(*control.resume) : LoopState{}),
-      recorder_(job.problem, job.output.timing_batch, state_.signals),
-      batches_(job.problem.grid.cells.product(), kernel.backend == "cuda", stepper.depth(), recorder_.row_length()),
+      records_(job.problem, job.output.timing_batch, state_.signals),
+      batches_(job.problem.grid.cells.product(), kernel.backend == "cuda", stepper.depth(), records_.row_length()),
       summary_{.first_step = state_.step},
       finite_step_(control.resume ? state_.step : -1),
       writer_(control.sinks, records_in_flight(snapshot_bytes(job)), finite_step_) {
@@ -48,7 +48,7 @@ void Loop::start() {
     const Stopwatch clock;
     stepper_.start();
     summary_.start_seconds = clock.seconds();
-    recorder_.add_traces(0, 0, stepper_.take_traces());
+    records_.add_traces(0, 0, stepper_.take_traces());
     sample();
   } else if (schedule_.follows_decay(state_.step)) {
     follow_decay(stepper_.energy());  // the run may have stopped here for that reason
@@ -63,8 +63,8 @@ void Loop::advance() {
   const double seconds = stepper_.advance(first, count);
   state_.step += count;
   summary_.stepping_seconds += seconds;
-  recorder_.add_timing({first, count, seconds});
-  recorder_.add_traces(first + 1, state_.step, stepper_.take_traces());
+  records_.add_timing({first, count, seconds});
+  records_.add_traces(first + 1, state_.step, stepper_.take_traces());
   batches_.observe(count, wall.seconds());
 }
 
@@ -72,14 +72,14 @@ void Loop::sample() {
   const Step step = state_.step;
   if (schedule_.monitors_energy(step) || schedule_.follows_decay(step)) {
     const double energy = stepper_.energy();
-    recorder_.add_energy(step, energy);
+    records_.add_energy(step, energy);
     if (schedule_.follows_decay(step)) follow_decay(energy);
   }
   const bool snapshot = schedule_.takes_snapshot(step);
   // A frame counts only once it is committed, which is worth a larger share of the time.
   const bool commit =
       step == 0 || (snapshot ? finite_checks_.is_due(0.15) : finite_checks_.is_due() && !writer_.is_busy());
-  if (commit || snapshot || recorder_.is_full()) send(snapshot, commit);
+  if (commit || snapshot || records_.is_full()) send(snapshot, commit);
 }
 
 void Loop::follow_decay(double energy) {
@@ -106,7 +106,7 @@ bool Loop::checkpoint_is_due() const {
 void Loop::send(bool with_snapshot, bool commit) {
   const ProfileRange range("record");
   writer_.wait_for_room();
-  Record record = recorder_.take(state_.step);
+  Record record = records_.take(state_.step);
   if (with_snapshot) {
     const auto snapshot = snapshots_in_bands_ ? view_snapshot : take_snapshot;
     record.snapshot = snapshot(stepper_, job_.problem.grid, *job_.output.snapshots);
@@ -138,7 +138,7 @@ void Loop::require_finite() {
 
 // Leaves everything up to this step checked, written and committed.
 void Loop::settle(bool with_snapshot) {
-  recorder_.end_timing();
+  records_.end_timing();
   send(with_snapshot, true);
   writer_.drain();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "solver/run/recorder.hpp"
-#include "solver/run/schedule.hpp"
+#include "solver/run/event_schedule.hpp"
+#include "solver/run/record_builder.hpp"
 #include "solver/run/simulation.hpp"
 #include "solver/run/stopwatch.hpp"
 #include "solver/run/writer.hpp"
@@ -43,9 +43,9 @@ class Loop {
   bool snapshots_in_bands_;
   Stepper& stepper_;
   RunControl& control_;
-  Schedule schedule_;
+  EventSchedule schedule_;
   LoopState state_;
-  Recorder recorder_;
+  RecordBuilder records_;
   BatchSizer batches_;
   RunSummary summary_;
   bool decayed_ = false;

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "solver/core/first_failure.hpp"
-#include "solver/plan/mesher.hpp"
-#include "solver/plan/stepper.hpp"
+#include "solver/mesh/mesher.hpp"
+#include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "solver/core/banded_dataset.hpp"
 #include "solver/model/problem.hpp"
-#include "solver/plan/stepper.hpp"
+#include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
 

@@ -67,8 +67,8 @@ Results simulate(const Problem& problem, const RunSettings& settings) {
   const Job job{.problem = problem, .run = settings};
   Results results;
   MemorySink sink(problem, results);
-  Solo crew(job);
-  RunSummary summary = Simulation(job, crew, choose_kernel_for(job, crew).kernel).run({.sinks = {&sink}});
+  LocalExecutor executor(job);
+  RunSummary summary = Simulation(job, executor, choose_kernel_for(job, executor).kernel).run({.sinks = {&sink}});
   results.steps = summary.last_step;
   results.warnings = std::move(summary.warnings);
   return results;

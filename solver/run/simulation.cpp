@@ -23,21 +23,23 @@ void salvage(const std::vector<Sink*>& sinks, Step sound) {
 
 }  // namespace
 
-Simulation::Simulation(const Job& job, Crew& crew, Kernel kernel) : job_(job), crew_(crew), kernel_(std::move(kernel)) {
+Simulation::Simulation(const Job& job, Executor& executor, Kernel kernel)
+    : job_(job), executor_(executor), kernel_(std::move(kernel)) {
   const ProfileRange range("set up");
-  stepper_ = crew.make_stepper(kernel_);
+  stepper_ = executor.make_stepper(kernel_);
 }
 
 RunSummary Simulation::run(RunControl control) {
   std::unique_ptr<Stepper> stepper = std::move(stepper_);
-  Loop loop(job_, kernel_, crew_.ranks(), *stepper, control);
+  Loop loop(job_, kernel_, executor_.ranks(), *stepper, control);
   try {
     return loop.run();
   } catch (Divergence& divergence) {
     const Step written = loop.stop_writing();
     stepper.reset();  // to make room for the replay
     try {
-      divergence = narrow(divergence, loop.seconds_from_step_zero(), [this] { return crew_.make_stepper(kernel_); });
+      divergence =
+          narrow(divergence, loop.seconds_from_step_zero(), [this] { return executor_.make_stepper(kernel_); });
     } catch (const std::exception&) {
       // A failed replay only leaves the step less exact.
     }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "solver/model/job.hpp"
-#include "solver/run/crew.hpp"
+#include "solver/run/executor.hpp"
 #include "solver/run/record.hpp"
 
 namespace fdtd {
@@ -44,8 +44,8 @@ struct RunSummary {
 /// A job, meshed and ready to run once.
 class Simulation {
  public:
-  /// Keeps references to `job` and `crew`.
-  Simulation(const Job& job, Crew& crew, Kernel kernel);
+  /// Keeps references to `job` and `executor`.
+  Simulation(const Job& job, Executor& executor, Kernel kernel);
 
   /// For restoring a checkpoint. It lives until `run` ends.
   Stepper& stepper() { return *stepper_; }
@@ -55,7 +55,7 @@ class Simulation {
 
  private:
   const Job& job_;
-  Crew& crew_;
+  Executor& executor_;
   Kernel kernel_;
   std::unique_ptr<Stepper> stepper_;
 };

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "solver/plan/ghosts.hpp"
-#include "solver/plan/stepper.hpp"
+#include "solver/stepping/stepper.hpp"
 
 // Operations that move samples of the state, or only look at them.
 namespace fdtd {
@@ -12,9 +12,9 @@ namespace fdtd {
 template <class Real>
 struct CopySamples {
   const Real* source;
-  Array from;
+  Strides from;
   Real* target;
-  Array to;
+  Strides to;
 
   FDTD_PORTABLE void operator()(Index3 at) const { target[to.offset(at)] = source[from.offset(at)]; }
 };
@@ -33,12 +33,12 @@ struct RefreshGhosts {
 template <class Real>
 class TakeFrame {
  public:
-  TakeFrame(const Grid& grid, const FrameRequest& request, const Real* field, const Array& fields, Real* values)
+  TakeFrame(const Grid& grid, const FrameRequest& request, const Real* field, const Strides& fields, Real* values)
       : first_(request.box.lo),
         stride_(request.stride),
         field_(field),
         fields_(fields),
-        frame_(dense_array({{}, request.shape()})),
+        frame_(dense_strides({{}, request.shape()})),
         values_(values) {
     for (int axis = 0; axis < 3; ++axis) {
       below_[axis] = request.on_nodes && grid.shift(request.component, axis) > 0 ? 1 : 0;
@@ -74,8 +74,8 @@ class TakeFrame {
   Box readable_;
   Real share_ = 1;
   const Real* field_;
-  Array fields_;
-  Array frame_;
+  Strides fields_;
+  Strides frame_;
   Real* values_;
 };
 
@@ -83,7 +83,7 @@ class TakeFrame {
 template <class Real>
 struct FindNonFinite {
   const Real* state;
-  Array field;
+  Strides field;
   Box box;
   unsigned long long* first;
 

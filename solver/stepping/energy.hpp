@@ -111,8 +111,8 @@ struct SumEnergy {
     if (gain == 0) return 0;
 
     const double field = pass.field(c)[offset];
-    const Column<const Real> table = column_at(pass.tables, zone.table, at);
-    const Column<Real> state = column_at(pass.state, zone.state, at);
+    const ArraysAt<const Real> table = arrays_at(pass.tables, zone.table, at);
+    const ArraysAt<Real> state = arrays_at(pass.state, zone.state, at);
     double density = -field * field * *table[RelaxTables::loss] / 2;
     for (int pole = 0; pole < zone.poles.count; ++pole) {
       const double memory = *table[RelaxTables::memory(pole)];

@@ -66,12 +66,12 @@ class FeatureInMemory {
 
   template <class Value>
   FDTD_PORTABLE FeatureData<Value> data_at(Index3 at) const {
-    const Column<Real> state = column_at(state_, feature_.state, at);
-    return {column_at(tables_, feature_.table, at), state, state};
+    const ArraysAt<Real> state = arrays_at(state_, feature_.state, at);
+    return {arrays_at(tables_, feature_.table, at), state, state};
   }
 
   Feature feature_;
-  Array fields_;
+  Strides fields_;
   Real* field_;
   const Real* gains_;
   Real uniform_gain_;

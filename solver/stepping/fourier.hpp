@@ -44,7 +44,7 @@ struct TabulatePhases {
 
 /// The sums of one tap, over a box of {group of slots, frequency}.
 template <class Real>
-struct Spectrum {
+struct DftSums {
   Box box;
   int stride = 1;
   std::int64_t slots = 0;
@@ -54,12 +54,12 @@ struct Spectrum {
 };
 
 template <class Real, int Lanes>
-struct AddToSpectrum {
+struct AddToDftSums {
   static constexpr bool fuses = true;
 
   Batch batch;
 
-  FDTD_PORTABLE void operator()(const Spectrum<Real>& spectrum, Index3 at) const {
+  FDTD_PORTABLE void operator()(const DftSums<Real>& spectrum, Index3 at) const {
     const int samples = batch.samples(spectrum.stride);
     if (samples == 0) return;
     const std::int64_t frequencies = spectrum.box.hi.y;
@@ -87,7 +87,7 @@ struct AddToSpectrum {
   static constexpr int steps_at_once = Lanes == 1 ? 12 : 1;
 
   template <int Steps>
-  FDTD_PORTABLE static void add_steps(const Real* values, const Phasor* phases, const Spectrum<Real>& spectrum,
+  FDTD_PORTABLE static void add_steps(const Real* values, const Phasor* phases, const DftSums<Real>& spectrum,
                                       double (&re)[Lanes], double (&im)[Lanes]) {
     Phasor phase[Steps];
     Real value[Steps][Lanes];

@@ -3,11 +3,11 @@
 #include <limits>
 #include <memory>
 
-#include "solver/plan/stepper.hpp"
-#include "solver/stepping/driver.hpp"
 #include "solver/stepping/energy.hpp"
-#include "solver/stepping/recorder.hpp"
+#include "solver/stepping/source_buffers.hpp"
 #include "solver/stepping/state.hpp"
+#include "solver/stepping/stepper.hpp"
+#include "solver/stepping/tap_buffers.hpp"
 
 namespace fdtd {
 
@@ -35,8 +35,8 @@ class MachineStepper final : public Stepper {
         depth_(plan_->share.ranks > 1 ? plan_->share.neighbours->agree_on_least(schedule_->depth())
                                       : schedule_->depth()),
         state_(*machine_, *plan_, *schedule_, depth_),
-        driver_(*machine_, *plan_),
-        recorder_(*machine_, *plan_) {}
+        sources_(*machine_, *plan_),
+        taps_(*machine_, *plan_) {}
 
   void start() override {
     if (!plan_->problem->initial.empty()) {
@@ -44,8 +44,8 @@ class MachineStepper final : public Stepper {
       state_.start_from_rest();
     }
     std::vector<Feature> taps = plan_->recording.features();
-    machine_->for_each(List(*machine_, std::move(taps)), RecordState<Real>{state_.pass(), recorder_.records()});
-    recorder_.digest({-1, 1});
+    machine_->for_each(List(*machine_, std::move(taps)), RecordState<Real>{state_.pass(), taps_.records()});
+    taps_.digest({-1, 1});
   }
 
   double advance(Step first, Step count) override {
@@ -54,13 +54,13 @@ class MachineStepper final : public Stepper {
       return Batch{start, static_cast<int>(std::min<Step>(longest, first + count - start))};
     };
     machine_->start_clock();
-    driver_.tabulate(first, batch_from(first).steps);
+    sources_.tabulate(first, batch_from(first).steps);
     for (Batch batch = batch_from(first); batch.steps > 0;) {
-      driver_.weigh(batch.steps);
+      sources_.weigh(batch.steps);
       run_passes(batch);
       const Batch next = batch_from(batch.start + batch.steps);
-      if (next.steps > 0) driver_.tabulate(next.start, next.steps);
-      recorder_.digest(std::exchange(batch, next));
+      if (next.steps > 0) sources_.tabulate(next.start, next.steps);
+      taps_.digest(std::exchange(batch, next));
     }
     state_.pass();  // so that the last wait for ghosts counts as stepping
     return machine_->stop_clock();
@@ -68,14 +68,14 @@ class MachineStepper final : public Stepper {
 
   int depth() const override { return depth_; }
 
-  std::vector<double> take_traces() override { return recorder_.take_traces(); }
+  std::vector<double> take_traces() override { return taps_.take_traces(); }
   std::vector<Complex> read_spectrum(int tap) override {
     return read_sums(tap, {0, plan_->recording.taps[tap].tap.sum_count()});
   }
   void write_spectrum(int tap, std::span<const Complex> sums) override { write_sums(tap, 0, sums); }
-  std::vector<Complex> read_sums(int tap, IndexRange range) override { return recorder_.read_sums(tap, range); }
+  std::vector<Complex> read_sums(int tap, IndexRange range) override { return taps_.read_sums(tap, range); }
   void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) override {
-    recorder_.write_sums(tap, first, sums);
+    taps_.write_sums(tap, first, sums);
   }
 
   std::vector<double> energy_terms() override {
@@ -128,13 +128,13 @@ class MachineStepper final : public Stepper {
   }
 
  private:
-  Array field(Component c) const { return plan_->layout.fields.nth(slot_of(plan_->model(), c)); }
+  Strides field(Component c) const { return plan_->layout.fields.nth(slot_of(plan_->model(), c)); }
 
   void run_passes(Batch batch) {
     for (int done = 0; done < batch.steps; done += depth_) {
       state_.advance(*schedule_, [&](Pass<Real>& pass) {
-        pass.drives = driver_.values();
-        pass.records = recorder_.records();
+        pass.drives = sources_.values();
+        pass.records = taps_.records();
         pass.batch_start = batch.start;
         pass.done = done;
         pass.steps = std::min(depth_, batch.steps - done);
@@ -147,8 +147,8 @@ class MachineStepper final : public Stepper {
   std::unique_ptr<Schedule<Real>> schedule_;
   int depth_;
   State<Machine, Real> state_;
-  Driver<Machine, Real> driver_;
-  Recorder<Machine, Real> recorder_;
+  SourceBuffers<Machine, Real> sources_;
+  TapBuffers<Machine, Real> taps_;
 };
 
 }  // namespace fdtd

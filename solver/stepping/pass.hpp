@@ -10,7 +10,7 @@ namespace fdtd {
 template <class Real>
 struct Pass {
   Model model = Model::tmz;
-  Array fields;
+  Strides fields;
   Real* state = nullptr;
   Real* next_state = nullptr;  // the same as `state` for a kernel that updates in place
 
@@ -67,7 +67,7 @@ struct MemorySite {
 
 /// Several arrays at one site.
 template <class Real>
-struct Column {
+struct ArraysAt {
   Real* first = nullptr;
   std::int64_t next = 0;
 
@@ -75,7 +75,7 @@ struct Column {
 };
 
 template <class Real>
-FDTD_PORTABLE Column<Real> column_at(Real* memory, const Array& array, Index3 at) {
+FDTD_PORTABLE ArraysAt<Real> arrays_at(Real* memory, const Strides& array, Index3 at) {
   return {memory + array.offset(at), array.next};
 }
 
@@ -91,9 +91,9 @@ template <class Value>
 struct FeatureData {
   using Real = typename Value::Real;
 
-  Column<const Real> tables{};
-  Column<Real> old_state{};
-  Column<Real> new_state{};
+  ArraysAt<const Real> tables{};
+  ArraysAt<Real> old_state{};
+  ArraysAt<Real> new_state{};
   Real* record_slot = nullptr;
   bool reads = true;
   bool writes = true;

@@ -24,7 +24,7 @@ class PinSamples {
 
  private:
   Box free_;
-  Array fields_;
+  Strides fields_;
   Real* field_;
   const Real* gains_;
 };
@@ -51,8 +51,8 @@ struct StartZone {
   Pass<Real> pass;
 
   FDTD_PORTABLE void operator()(const Feature& zone, Index3 at) const {
-    const Column<const Real> table = column_at(pass.tables, zone.table, at);
-    const Column<Real> state = column_at(pass.state, zone.state, at);
+    const ArraysAt<const Real> table = arrays_at(pass.tables, zone.table, at);
+    const ArraysAt<Real> state = arrays_at(pass.state, zone.state, at);
     Real& field = pass.field(zone.component)[pass.fields.offset(at)];
     // An absorbing end's gain has the damper folded in.
     if (pass.model == Model::wave1d) field /= 1 - *table[RelaxTables::loss] / 2;

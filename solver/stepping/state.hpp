@@ -65,14 +65,14 @@ class State {
 
   void read(const StoredArray& stored, const Box& box, std::span<Real> values) {
     Real* dense = machine_.template scratch<Real>(box.size());
-    machine_.for_each(box, CopySamples<Real>{pass().state, stored.array, dense, dense_array(box)});
+    machine_.for_each(box, CopySamples<Real>{pass().state, stored.array, dense, dense_strides(box)});
     machine_.download(dense, values.first(box.size()));
   }
 
   void write(const StoredArray& stored, const Box& box, std::span<const Real> values) {
     Real* dense = machine_.template scratch<Real>(box.size());
     machine_.upload(dense, values.first(box.size()));
-    machine_.for_each(box, CopySamples<Real>{dense, dense_array(box), pass_.state, stored.array});
+    machine_.for_each(box, CopySamples<Real>{dense, dense_strides(box), pass_.state, stored.array});
     ghosts_are_stale_ = true;
   }
 

@@ -5,10 +5,10 @@
 #include <catch2/catch.hpp>
 
 #include "solver/core/errors.hpp"
-#include "solver/plan/excitation.hpp"
-#include "solver/plan/modes/tridiagonal.hpp"
-#include "solver/plan/modes/waveguide.hpp"
-#include "solver/plan/taps.hpp"
+#include "solver/modes/tridiagonal.hpp"
+#include "solver/modes/waveguide.hpp"
+#include "solver/sampling/monitors/taps.hpp"
+#include "solver/sampling/sources/excitation.hpp"
 
 namespace fdtd {
 namespace {

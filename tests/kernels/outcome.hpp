@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "solver/plan/plan.hpp"
-#include "solver/plan/stepper.hpp"
+#include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
 

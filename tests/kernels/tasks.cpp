@@ -4,7 +4,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "solver/plan/tiling.hpp"
+#include "solver/tiling/tiling.hpp"
 #include "tests/kernels/random_problem.hpp"
 
 namespace fdtd {
@@ -20,9 +20,9 @@ bool is_same(const Feature& a, const Feature& b) {
 template <class Visit>
 void for_each_pack(const TileShape& shape, const Tile& tile, int warp, const TaskHead& head, const Visit& visit) {
   const int lanes = shape.size.x / shape.pack;
-  const bool is_sheet = shape.size.z == 1;
+  const bool is_2d = shape.size.z == 1;
   for_each_sample({{0, 0, head.planes.first}, {warp_size, shape.rows, head.planes.end}}, [&](Index3 place) {
-    if ((head.lanes >> place.x & 1) == 0 || (is_sheet && (head.rows >> place.y & 1) == 0)) return;
+    if ((head.lanes >> place.x & 1) == 0 || (is_2d && (head.rows >> place.y & 1) == 0)) return;
     const int thread = warp * warp_size + place.x;
     visit(Index3{tile.origin.x + thread % lanes * shape.pack, tile.origin.y + thread / lanes * shape.rows + place.y,
                  place.z});
@@ -33,13 +33,13 @@ void for_each_pack(const TileShape& shape, const Tile& tile, int warp, const Tas
 template <class Visit>
 void for_each_visit(const Tiling& tiling, const Tile& tile, const Feature& feature, const Visit& visit) {
   for (int warp = 0; tile.has_tasks() && warp < tiling.shape.threads / warp_size; ++warp) {
-    const Duty& duty = tiling.duties[tile.first_duty + warp];
+    const WarpTaskRange& range = tiling.warp_ranges[tile.first_warp_range + warp];
     const int stage = index_of(stage_of(feature));
-    for (int k = duty.stage_start[stage]; k < duty.stage_start[stage + 1]; ++k) {
+    for (int k = range.stage_start[stage]; k < range.stage_start[stage + 1]; ++k) {
       const Task& task = tiling.tasks[k];
       if (!is_same(task.feature, feature)) continue;
       for_each_pack(tiling.shape, tile, warp, task.head, [&](Index3 at) {
-        if (!duty.idle.contains(at.z)) visit(task.head, at);
+        if (!range.idle.contains(at.z)) visit(task.head, at);
       });
     }
   }
@@ -106,7 +106,7 @@ TEST_CASE("the faces of a 3D grid hold each of its CPML features once", "[tiling
     ++features;
     const Half half = half_of(feature.component);
     const int which = feature.component == face_component(half, feature.axis, 0) ? 0 : 1;
-    const auto holds_it = [&](const Face& face) {
+    const auto holds_it = [&](const CpmlFace& face) {
       Box box = plan->layout.active;
       box.lo[feature.axis] = face.first;
       box.hi[feature.axis] = face.end;

@@ -1,4 +1,4 @@
-#include "solver/plan/tiling.hpp"
+#include "solver/tiling/tiling.hpp"
 
 #include <catch2/catch.hpp>
 

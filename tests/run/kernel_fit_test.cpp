@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "solver/run/crew.hpp"
 #include "solver/run/devices.hpp"
+#include "solver/run/executor.hpp"
 
 namespace fdtd {
 namespace {
@@ -23,7 +23,7 @@ TEST_CASE("ranks that share a GPU divide its free memory", "[run]") {
 }
 
 // Ranks that have all agreed on a kernel.
-struct AgreedCrew final : Crew {
+struct AgreedExecutor final : Executor {
   int on_node = 1;
 
   int ranks() const override { return 1000; }
@@ -38,20 +38,20 @@ TEST_CASE("the snapshots of all ranks on a machine must fit in its memory", "[ru
   const auto rows = static_cast<int>(free_host_memory() / 10'000);  // a float for each node takes four times that
   const Job job{.problem = {.grid = {.model = Model::tmz, .cells = {10'000, rows, 1}}, .dt = 1e-9, .steps = 1},
                 .output = {.snapshots = SnapshotSettings{1, {Component::ez}}}};
-  AgreedCrew crew;
-  CHECK_NOTHROW(choose_kernel_for(job, crew));
-  crew.on_node = 1000;
-  CHECK_THROWS_WITH(choose_kernel_for(job, crew), Catch::StartsWith("output.snapshots"));
+  AgreedExecutor executor;
+  CHECK_NOTHROW(choose_kernel_for(job, executor));
+  executor.on_node = 1000;
+  CHECK_THROWS_WITH(choose_kernel_for(job, executor), Catch::StartsWith("output.snapshots"));
 }
 
 TEST_CASE("a run is refused if rank 0 could not gather a monitor's surface at its end", "[run]") {
   Job job{.problem = {.grid = {.model = Model::maxwell3d, .cells = {1000, 1000, 4000}}, .dt = 1e-9, .steps = 1}};
   const std::vector<double> frequencies(free_host_memory() / 16'000'000, 1e6);
   job.problem.monitors.push_back({"through", FluxMonitor{{{0, 0, 2000}, {1000, 1000, 2000}}, frequencies}});
-  AgreedCrew crew;
-  CHECK_THROWS_WITH(choose_kernel_for(job, crew), Catch::StartsWith("monitors:"));
+  AgreedExecutor executor;
+  CHECK_THROWS_WITH(choose_kernel_for(job, executor), Catch::StartsWith("monitors:"));
   std::get<FluxMonitor>(job.problem.monitors[0].form).frequencies = {1e6};
-  CHECK_NOTHROW(choose_kernel_for(job, crew));
+  CHECK_NOTHROW(choose_kernel_for(job, executor));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "solver/core/errors.hpp"
-#include "solver/run/schedule.hpp"
+#include "solver/run/event_schedule.hpp"
 #include "solver/run/simulate.hpp"
 #include "solver/run/simulation.hpp"
 
@@ -80,8 +80,8 @@ TEST_CASE("when the device fails, the sinks close at the last step known to be s
     return std::make_unique<FailingStepper>();
   }};
   WatchingSink sink;
-  Solo crew(job);
-  CHECK_THROWS_WITH(Simulation(job, crew, failing).run({.sinks = {&sink}}), "the device is lost");
+  LocalExecutor executor(job);
+  CHECK_THROWS_WITH(Simulation(job, executor, failing).run({.sinks = {&sink}}), "the device is lost");
   CHECK(sink.closed == std::pair<Step, bool>{20, false});
 }
 
@@ -90,8 +90,8 @@ TEST_CASE("when one sink fails, all close at the last step that each of them hol
   WatchingSink healthy;
   WatchingSink full;
   full.fails_at = 30;
-  Solo crew(job);
-  Simulation simulation(job, crew, choose_kernel_for(job, crew).kernel);
+  LocalExecutor executor(job);
+  Simulation simulation(job, executor, choose_kernel_for(job, executor).kernel);
   CHECK_THROWS_WITH(simulation.run({.sinks = {&healthy, &full}}), "the disk is full");
   REQUIRE(healthy.closed);
   CHECK((healthy.closed->first >= 20 && healthy.closed->first < 30 && !healthy.closed->second));

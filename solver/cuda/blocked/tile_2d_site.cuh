@@ -1,0 +1,76 @@
+#pragma once
+
+#include "solver/cuda/blocked/warp.cuh"
+#include "solver/stepping/pass.hpp"
+
+// How a thread of the 2D cuda/blocked holds its part of a tile.
+namespace fdtd {
+
+/// The place of a component's gains among those of its model, E first.
+FDTD_PORTABLE constexpr int gain_slot(Model model, Component c) {
+  return model == Model::tmz ? (axis_of(c) + 1) % 3 : axis_of(c);
+}
+
+/// Some of a thread's rows, one bit each.
+struct RowSpan {
+  unsigned mask = 0;
+
+  __device__ bool has(int row) const { return (mask >> row & 1) != 0; }
+  __device__ RowSpan operator&(RowSpan other) const { return {mask & other.mask}; }
+};
+
+/// The rows in which a thread's pack meets a box. `first` is its pack in the first row.
+template <class Value, int Rows>
+__device__ __forceinline__ RowSpan rows_meeting(const Box& box, Index3 first) {
+  const auto rows_below = [&](int y) { return (1U << min(max(y - first.y, 0), Rows)) - 1; };
+  const bool is_beside = max(box.lo.x - first.x - Value::width, first.x - box.hi.x) >= 0;
+  return {is_beside ? 0 : rows_below(box.hi.y) & ~rows_below(box.lo.y)};
+}
+
+/// Which gains are read from shared memory. The others are the same all over the tile.
+enum class VaryingGains : std::uint8_t { none, electric, all };
+
+/// One pack in each of `Rows` rows, in registers. The lanes of a warp lie along x, and the warps of a block along y.
+template <class Real, int Rows>
+struct Tile2dRegisters {
+  using Value = GpuPack<Real>;
+
+  Value fields[3][Rows];
+  Value beyond;  // the neighbouring warp's row of the one component that this half-step differences along y
+  Real uniform_gains[3];
+  // In shared memory: [gain slot][warp][row][lane]. Uniform ones are [row][gain slot], the same for all threads.
+  Value* first_gain;
+  int gain_pitch;
+
+  __device__ Value& gain(int slot, int row) const { return (first_gain + slot * gain_pitch)[row * warp_size]; }
+};
+
+template <Model M, class Real, int Rows>
+struct Tile2dSite {
+  using Value = GpuPack<Real>;
+
+  const Pass<Real>& pass;
+  Tile2dRegisters<Real, Rows>& registers;
+  int row;
+  VaryingGains varying;
+
+  __device__ Value field(Component c) const { return registers.fields[slot_of(M, c)][row]; }
+  __device__ void set(Component c, const Value& value) { registers.fields[slot_of(M, c)][row] = value; }
+  __device__ Value aspect(Component c) const { return Value::all(pass.aspects[index_of(c)]); }
+
+  __device__ Value neighbour(Component c, int axis, int direction) const {
+    if (axis == 0) return field(c).shifted(direction, from_next_lane(field(c), direction));
+    const int next = row + direction;
+    if (next < 0 || next == Rows) return registers.beyond;
+    return registers.fields[slot_of(M, c)][next];
+  }
+
+  __device__ Value gain(Component c) const {
+    if (varying == VaryingGains::all || (varying == VaryingGains::electric && is_electric(c))) {
+      return registers.gain(gain_slot(M, c), row);
+    }
+    return Value::all(registers.uniform_gains[slot_of(M, c)]);
+  }
+};
+
+}  // namespace fdtd

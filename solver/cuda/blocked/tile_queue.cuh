@@ -1,0 +1,52 @@
+#pragma once
+
+#include "solver/cuda/blocked/box_source.cuh"
+#include "solver/tiling/tiling.hpp"
+
+namespace fdtd {
+
+/// A `Tiling` in the GPU's memory.
+template <class Real>
+struct TileQueue {
+  BoxSource<Real> fields{};  // 2D and 3D: the state that the pass reads
+  BoxSource<Real> gains{};   // 2D
+  const Tile* tiles = nullptr;
+  int count = 0;
+  const WarpTaskRange* warp_ranges = nullptr;
+  const Task* tasks = nullptr;
+  const PlaneRun* gain_planes = nullptr;
+  Box stored;
+  Box active;
+  Index3 tile_size;
+  int gain_arrays = 0;
+  int shared_packs = 0;
+  Real* scratch = nullptr;
+  std::int64_t scratch_per_block = 0;
+  unsigned* tickets = nullptr;
+  std::array<CpmlFace, face_count> faces{};  // 3D. As arguments of the kernel, they need no L1 cache.
+
+  __device__ Real* block_scratch() const { return scratch + blockIdx.x * scratch_per_block; }
+
+  /// Blocks stay for the whole pass. Each is `dealt` its first tiles, and draws one more for each that it runs, so the
+  /// counter wraps to 0 with the last tile. Only a block's first thread gets the ticket.
+  __device__ unsigned draw(unsigned dealt) const {
+    return dealt * gridDim.x < static_cast<unsigned>(count) && threadIdx.x == 0 ? atomicInc(tickets, count - 1) : 0;
+  }
+  __device__ int tile_on(unsigned ticket, unsigned dealt) const { return static_cast<int>(dealt * gridDim.x + ticket); }
+};
+
+/// Lets the next pass set itself up during this one.
+__device__ inline void admit_next_pass() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+/// Waits until the last pass has stored everything. Before that, a block may read only what no pass writes.
+__device__ inline void follow_last_pass() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
+}  // namespace fdtd

@@ -1,8 +1,0 @@
-#include "solver/cuda/blocked_2d.cuh"
-
-namespace fdtd {
-
-template BlockedKernel<float> sheet_kernel<Model::tez, float>(int rows);
-template BlockedKernel<double> sheet_kernel<Model::tez, double>(int rows);
-
-}  // namespace fdtd

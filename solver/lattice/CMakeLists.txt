@@ -1,0 +1,1 @@
+fdtd_layer(lattice PUBLIC fdtd_model)

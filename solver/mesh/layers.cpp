@@ -1,0 +1,54 @@
+#include "solver/mesh/layers.hpp"
+
+#include <algorithm>
+
+namespace fdtd::mesh {
+
+double Layer::eps_or_mu(Component c, const Vec3& point) const {
+  if (is_magnetic(c)) return material->mu;
+  if (is_electric(c)) return solid->epsilon_at(point).value_or(material->epsilon);
+  return 1 / (material->speed * material->speed);
+}
+
+Medium Layer::medium(Component c, const Vec3& point) const {
+  Medium medium{.eps_or_mu = eps_or_mu(c, point)};
+  if (is_magnetic(c)) return medium;
+  medium.is_pec = is_metal();
+  medium.conductivity = material->conductivity;
+  if (!material->poles.empty()) medium.dispersive.push_back({material_index, 1});
+  return medium;
+}
+
+Cover keep_visible(Stack stack, const Region& region, std::vector<const Layer*>& visible) {
+  Cover most = Cover::full;
+  for (const Layer* layer : stack) {
+    const Cover cover = layer == stack.back() ? Cover::full : layer->solid->cover(region);
+    if (cover != Cover::none) visible.push_back(layer);
+    if (cover == Cover::full) break;
+    most = std::max(most, cover);
+  }
+  return most;
+}
+
+bool is_on_seam(const Grid& grid, Component c, int axis, int i) {
+  return axis < grid.dimensions() && grid.is_periodic(axis) && !is_staggered(c, axis) &&
+         (i == 0 || i == grid.cells[axis]);
+}
+
+void find_places(const Grid& grid, Component c, Index3 at, std::vector<Place>& places) {
+  places.assign(1, {});
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool on_nodes = axis < grid.dimensions() && !is_staggered(c, axis);
+    const auto put = [&](Place& place, int i) {
+      place.centre[axis] = grid.coordinate(c, axis, i);
+      place.spans[axis] = {on_nodes && i == 0 ? 0 : -0.5, on_nodes && i == grid.cells[axis] ? 0 : 0.5};
+    };
+    const bool on_seam = is_on_seam(grid, c, axis, at[axis]);
+    for (std::size_t i = 0, count = places.size(); i < count; ++i) {
+      put(places[i], on_seam ? 0 : at[axis]);
+      if (on_seam) put(places.emplace_back(Place{places[i]}), grid.cells[axis]);
+    }
+  }
+}
+
+}  // namespace fdtd::mesh

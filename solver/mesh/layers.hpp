@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "solver/mesh/mesher.hpp"
+#include "solver/mesh/solid.hpp"
+
+namespace fdtd::mesh {
+
+/// A shape with its material. The background is a layer that fills all space.
+struct Layer {
+  std::unique_ptr<Solid> solid;
+  const Material* material = nullptr;
+  int material_index = 0;
+
+  bool is_metal() const { return material->is_pec; }
+  /// `Medium::eps_or_mu` at a point in it.
+  double eps_or_mu(Component c, const Vec3& point) const;
+  /// The medium of a sample whose cell it fills.
+  Medium medium(Component c, const Vec3& point) const;
+};
+
+/// The layers that show in some region, topmost first. The last fills the region.
+using Stack = std::span<const Layer* const>;
+
+/// Appends the layers of `stack` that show in `region` to `visible`, and returns how much they vary there.
+Cover keep_visible(Stack stack, const Region& region, std::vector<const Layer*>& visible);
+
+/// One place of a sample. A sample on a periodic seam has a place at each end of the grid.
+struct Place {
+  Vec3 centre{};
+  std::array<Span, 3> spans{};  // the part of its cell that lies in the grid
+};
+
+/// Replaces `places` with those of a sample.
+void find_places(const Grid& grid, Component c, Index3 at, std::vector<Place>& places);
+
+/// Whether the samples with index `i` along `axis` lie on a periodic seam.
+bool is_on_seam(const Grid& grid, Component c, int axis, int i);
+
+}  // namespace fdtd::mesh

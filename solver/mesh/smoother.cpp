@@ -1,0 +1,136 @@
+#include "solver/mesh/smoother.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fdtd::mesh {
+namespace {
+
+/// The mean of 1 - 4 s^2 over a span.
+double window(Span span) { return 1 - 4 * (span.lo * span.lo + span.lo * span.hi + span.hi * span.hi) / 3; }
+
+/// The part of a place's cell that lies in the grid, less `margin` cells at each face.
+Region part_in_grid(const Place& place, const Vec3& spacing, double margin) {
+  Region region;
+  for (int axis = 0; axis < 3; ++axis) {
+    region.min[axis] = place.centre[axis] + (place.spans[axis].lo + margin) * spacing[axis];
+    region.max[axis] = place.centre[axis] + (place.spans[axis].hi - margin) * spacing[axis];
+  }
+  return region;
+}
+
+}  // namespace
+
+const Mixture& Smoother::measure(Stack stack, std::span<const Place> places, const Vec3& spacing, Component c) {
+  component_ = c;
+  spacing_ = spacing;
+  mixture_.clear();
+  seam_step_ = {};
+  metal_on_wall_ = false;
+  for (int axis = 0; axis < 3; ++axis) on_seam_[axis] = places.front().centre[axis] != places.back().centre[axis];
+
+  for (const Place& place : places) measure_place(stack, place);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (on_seam_[axis] && !metal_on_wall_) mixture_.add_interface(unit_vector(axis), std::abs(seam_step_[axis]));
+  }
+  return mixture_;
+}
+
+void Smoother::measure_place(Stack stack, const Place& place) {
+  visible_.clear();
+  keep_visible(stack, part_in_grid(place, spacing_, cell_tolerance), visible_);
+  survey_.reset(place.centre, spacing_);
+  for (std::size_t i = 0; i + 1 < visible_.size(); ++i) visible_[i]->solid->describe(survey_);
+
+  std::array<bool, 3> needed{};
+  for (int axis = 0; axis < 3; ++axis) needed[axis] = survey_.varies_along(axis) || on_seam_[axis];
+  if (needed == std::array<bool, 3>{}) needed[0] = true;
+
+  double total_trust = 0;
+  for (int axis = 0; axis < 3; ++axis) total_trust += needed[axis] ? survey_.trust(axis) : 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!needed[axis]) continue;
+    cast(place, axis);
+    follow_rays(place, survey_.trust(axis) / total_trust);
+  }
+}
+
+void Smoother::cast(const Place& place, int axis) {
+  rays_.axis = axis;
+  rays_.region = part_in_grid(place, spacing_, cell_tolerance);
+  for (int which = 0; which < 2; ++which) {
+    const int across = rays_.across_axis(which);
+    survey_.divide(across, place.spans[across], strips_[which]);
+    rays_.across[which].clear();
+    for (const Span& strip : strips_[which]) {
+      rays_.across[which].push_back(place.centre[across] + (strip.lo + strip.hi) / 2 * spacing_[across]);
+    }
+  }
+  const std::size_t count = strips_[0].size() * strips_[1].size();
+  if (rays_.crossings.size() < count) rays_.crossings.resize(count);
+  for (std::size_t ray = 0; ray < count; ++ray) rays_.crossings[ray].clear();
+  for (rays_.layer = 0; rays_.layer + 1 < std::ssize(visible_); ++rays_.layer)
+    visible_[rays_.layer]->solid->trace(rays_);
+}
+
+void Smoother::follow_rays(const Place& place, double trust) {
+  std::size_t ray = 0;
+  Vec3 point{};
+  for (std::size_t row = 0; row < strips_[1].size(); ++row) {
+    const Span v = strips_[1][row];
+    point[rays_.across_axis(1)] = rays_.across[1][row];
+    for (std::size_t i = 0; i < strips_[0].size(); ++i) {
+      const Span u = strips_[0][i];
+      point[rays_.across_axis(0)] = rays_.across[0][i];
+      const double area = (u.hi - u.lo) * (v.hi - v.lo);
+      follow(rays_.crossings[ray++], place, point, {area * trust, area * window(u) * window(v) / spacing_[rays_.axis]});
+    }
+  }
+}
+
+// Stretches of no real length are skipped, so that shapes that abut have no interface with what lies under them.
+void Smoother::follow(std::vector<Crossing>& crossings, const Place& place, Vec3 point, Weights weights) {
+  const int axis = rays_.axis;
+  const Span span = place.spans[axis];
+  std::ranges::sort(crossings, {}, &Crossing::at);
+  crossed_.assign(visible_.size(), 0);
+
+  double from = span.lo;
+  Substance previous;
+  Vec3 normal{};  // of the surface at `from`
+  const auto advance = [&](double to) {
+    point[axis] = place.centre[axis] + (from + to) / 2 * spacing_[axis];
+    const Substance here = substance_at(point);
+    if (!here.layer->is_metal()) mixture_.add_volume(*here.layer, here.eps_or_mu, weights.volume * (to - from));
+    if (previous.layer == nullptr) {
+      if (span.lo == 0) note_wall(here, weights.interface);
+    } else if (!previous.layer->is_metal() && !here.layer->is_metal()) {
+      // Rays along each axis see |n| of a surface's area, so another factor |n| makes the three sum to all of it.
+      const double step = std::abs(here.eps_or_mu - previous.eps_or_mu);
+      mixture_.add_interface(normal, weights.interface * window({from, from}) * step * std::abs(normal[axis]));
+    }
+    previous = here;
+    from = to;
+  };
+
+  for (const Crossing& crossing : crossings) {
+    const double to = (crossing.at - place.centre[axis]) / spacing_[axis];
+    if (to > from + cell_tolerance) advance(to);
+    if (crossing.is_outline) crossed_[crossing.layer] ^= 1;
+    normal = crossing.normal;
+  }
+  advance(span.hi);
+  if (span.hi == 0) note_wall(previous, -weights.interface);
+}
+
+Smoother::Substance Smoother::substance_at(const Vec3& point) const {
+  const Layer* top = visible_[std::find(crossed_.begin(), crossed_.end() - 1, 1) - crossed_.begin()];
+  return {top, top->eps_or_mu(component_, point)};
+}
+
+void Smoother::note_wall(const Substance& substance, double weight) {
+  seam_step_[rays_.axis] += weight * substance.eps_or_mu;
+  metal_on_wall_ = metal_on_wall_ || substance.layer->is_metal();
+}
+
+}  // namespace fdtd::mesh

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/mesh/mixture.hpp"
+
+namespace fdtd::mesh {
+
+/// Measures what fills a cell by sending rays through it along each axis. Metal counts as no part of the cell.
+///
+/// The interface's normal is a mean over the surfaces that show, weighted by area, by the step in eps_or_mu, and by a
+/// window that falls to zero at the cell's faces. That is exact for a plane, and does not jump when a corner enters.
+///
+/// It holds only scratch space, so that a thread that keeps one does not allocate for each cell.
+class Smoother {
+ public:
+  const Mixture& measure(Stack stack, std::span<const Place> places, const Vec3& spacing, Component c);
+
+ private:
+  /// What a stretch of a ray passes through.
+  struct Substance {
+    const Layer* layer = nullptr;
+    double eps_or_mu = 0;
+  };
+  /// What one ray stands for.
+  struct Weights {
+    double volume = 0;
+    double interface = 0;
+  };
+
+  void measure_place(Stack stack, const Place& place);
+  void cast(const Place& place, int axis);
+  void follow_rays(const Place& place, double trust);
+  void follow(std::vector<Crossing>& crossings, const Place& place, Vec3 point, Weights weights);
+  Substance substance_at(const Vec3& point) const;
+  void note_wall(const Substance& substance, double weight);
+
+  Component component_{};
+  Vec3 spacing_{};
+  Mixture mixture_;
+  std::array<bool, 3> on_seam_{};
+  Vec3 seam_step_{};  // the step in eps_or_mu from one end of the grid to the other
+  bool metal_on_wall_ = false;
+
+  std::vector<const Layer*> visible_;
+  std::vector<int> crossed_;  // for each visible layer, 1 while the ray is in it
+  Survey survey_;
+  Rays rays_;
+  std::array<std::vector<Span>, 2> strips_;
+};
+
+}  // namespace fdtd::mesh

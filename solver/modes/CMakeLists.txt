@@ -1,0 +1,1 @@
+fdtd_layer(modes PUBLIC fdtd_mesh PRIVATE fmt::fmt)

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "solver/run/kernels.hpp"
+#include "solver/run/material_maps.hpp"
+
+namespace fdtd {
+
+/// What the exchange of halos has cost while stepping. Each figure is that of the rank where it is largest.
+struct HaloCost {
+  double wait_seconds = 0;
+  std::int64_t bytes_sent = 0;
+};
+
+/// Whether the same parts of a material map will be asked for again.
+enum class MapUse : std::uint8_t { once, every_frame };
+
+/// The processes that mesh and step one job. However many they are, the loop and the sinks see one grid.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  virtual int ranks() const = 0;
+  /// Those on this process's machine.
+  virtual int ranks_on_node() const { return 1; }
+  /// Resolves `auto`. Throws InputError if the kernel is unknown, cannot run, or would not fit in memory.
+  virtual KernelChoice choose_kernel(const RunSettings& settings) = 0;
+  /// The first call meshes the problem. A stepper must be gone before the next is made.
+  virtual std::unique_ptr<Stepper> make_stepper(const Kernel& kernel) = 0;
+  virtual std::vector<MaterialMap> material_maps(MapUse use) = 0;
+  virtual HaloCost halo_cost() const = 0;
+};
+
+/// This process at work on its own: on the whole grid, or on one rank's share.
+class LocalExecutor final : public Executor {
+ public:
+  /// Keeps a reference to `job`, and sets the calling thread's threads as the job asks.
+  explicit LocalExecutor(const Job& job, const RankResources& resources = {});
+
+  int ranks() const override { return 1; }
+  KernelChoice choose_kernel(const RunSettings& settings) override;
+  std::unique_ptr<Stepper> make_stepper(const Kernel& kernel) override;
+  std::vector<MaterialMap> material_maps(MapUse use) override;
+  HaloCost halo_cost() const override { return {}; }
+
+  /// How many ranks, this one included, `choose_kernel` is to leave room for on its GPU.
+  void share_gpu_among(int ranks) { resources_.ranks_on_gpu = ranks; }
+
+ private:
+  const Job& job_;
+  RankResources resources_;
+  std::shared_ptr<const Plan> plan_;
+};
+
+/// The bytes that a rank's share of a job takes on a kernel, with snapshots on their way to disk and what the
+/// first of several ranks gathers to analyse.
+MemoryNeed job_memory_need(const Job& job, const Kernel& kernel, const Share& share = {});
+
+/// `choose_kernel`, which also throws InputError if those would not fit in memory.
+KernelChoice choose_kernel_for(const Job& job, Executor& executor);
+
+/// Throws InputError if the grid cannot be cut for this many ranks.
+void require_room_for_ranks(const Grid& grid, int ranks);
+
+}  // namespace fdtd

@@ -1,0 +1,102 @@
+#include "solver/run/record_builder.hpp"
+
+#include <utility>
+
+namespace fdtd {
+namespace {
+
+std::vector<TimeSeries> series_of(const Problem& problem, const Monitor& monitor) {
+  std::vector<TimeSeries> series;
+  if (const auto* probe = std::get_if<ProbeMonitor>(&monitor.form)) {
+    series.push_back({monitor.name, "time", "s"});
+    for (const Component c : probe->components) {
+      series.push_back(
+          {monitor.name, std::string(name_of(c)), std::string(units_of(c)), 1, is_magnetic(c) ? -problem.dt / 2 : 0});
+    }
+  } else if (const auto* energy = std::get_if<EnergyMonitor>(&monitor.form)) {
+    // The scalar wave's energy is the integral of (u_t^2 / speed^2 + u_x^2) / 2, with u in metres.
+    const char* units = std::array{"m", "J/m", "J"}[problem.grid.dimensions() - 1];
+    series.push_back({monitor.name, "time", "s", energy->every});
+    series.push_back({monitor.name, "energy", units, energy->every});
+  }
+  return series;
+}
+
+}  // namespace
+
+std::vector<TimeSeries> time_series(const Problem& problem) {
+  std::vector<TimeSeries> all;
+  for (const Monitor& monitor : problem.monitors) {
+    for (TimeSeries& series : series_of(problem, monitor)) all.push_back(std::move(series));
+  }
+  return all;
+}
+
+RecordBuilder::RecordBuilder(const Problem& problem, Step timing_batch, std::vector<std::vector<double>>& signals)
+    : problem_(problem), timing_batch_(timing_batch), signals_(signals), channels_(trace_channels(problem)) {
+  for (const TraceChannel& channel : channels_) row_length_ += channel.weights.size();
+  for (const Monitor& monitor : problem.monitors) {
+    time_of_monitor_.push_back(series_count_);
+    series_count_ += series_of(problem, monitor).size();
+  }
+  record_.series.resize(series_count_);
+}
+
+void RecordBuilder::add_traces(Step first, Step last, const std::vector<double>& rows) {
+  const auto append = [&](std::vector<double>& values, const TraceChannel& channel) {
+    for (Step row = 0; row <= last - first; ++row) {
+      values.push_back(channel.value(std::span(rows).subspan(row * row_length_, row_length_)));
+    }
+  };
+  std::size_t series = 0;
+  int previous_monitor = -1;
+  for (const TraceChannel& channel : channels_) {
+    if (std::holds_alternative<ResonanceMonitor>(problem_.monitors[channel.monitor].form)) {
+      append(signals_[channel.monitor], channel);
+      continue;
+    }
+    if (std::exchange(previous_monitor, channel.monitor) != channel.monitor) {
+      series = time_of_monitor_[channel.monitor];
+      for (Step step = first; step <= last; ++step) {
+        record_.series[series].push_back(static_cast<double>(step) * problem_.dt);
+      }
+    }
+    append(record_.series[++series], channel);
+    values_held_ += last - first + 1;
+  }
+}
+
+void RecordBuilder::add_energy(Step step, double energy) {
+  for (std::size_t index = 0; index < problem_.monitors.size(); ++index) {
+    const auto* monitor = std::get_if<EnergyMonitor>(&problem_.monitors[index].form);
+    if (monitor == nullptr || step % monitor->every != 0) continue;
+    record_.series[time_of_monitor_[index]].push_back(static_cast<double>(step) * problem_.dt);
+    record_.series[time_of_monitor_[index] + 1].push_back(energy);
+    values_held_ += 2;
+  }
+}
+
+void RecordBuilder::add_timing(const Timing& timing) {
+  if (open_timing_.steps == 0) open_timing_.first_step = timing.first_step;
+  open_timing_.steps += timing.steps;
+  open_timing_.seconds += timing.seconds;
+  if (timing_batch_ == 0 || (timing.first_step + timing.steps) % timing_batch_ == 0) end_timing();
+}
+
+void RecordBuilder::end_timing() {
+  if (open_timing_.steps == 0) return;
+  record_.timings.push_back(std::exchange(open_timing_, {}));
+  values_held_ += 3;
+}
+
+bool RecordBuilder::is_full() const { return values_held_ >= std::size_t{1} << 16; }
+
+Record RecordBuilder::take(Step step) {
+  Record taken = std::exchange(record_, {});
+  taken.step = step;
+  record_.series.resize(series_count_);
+  values_held_ = 0;
+  return taken;
+}
+
+}  // namespace fdtd

@@ -1,0 +1,1 @@
+fdtd_layer(sampling PUBLIC fdtd_modes PRIVATE OpenMP::OpenMP_CXX fmt::fmt)

@@ -1,0 +1,107 @@
+#include "solver/sampling/monitors/taps.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "solver/core/errors.hpp"
+#include "solver/modes/waveguide.hpp"
+#include "solver/sampling/monitors/dft_lattice.hpp"
+#include "solver/sampling/monitors/stored_fields.hpp"
+#include "solver/sampling/monitors/surface.hpp"
+
+namespace fdtd {
+namespace {
+
+// A monitor with fewer sums than this costs little, so it takes every step.
+constexpr double sums_worth_thinning = 4096;
+constexpr double longest_stride = 1 << 20;
+
+// The frequency above which the fields hold nothing that could alias; nothing if that is unknown.
+std::optional<double> highest_frequency(const Problem& problem) {
+  if (!problem.initial.empty() || problem.sources.empty()) return std::nullopt;
+  double highest = 0;
+  for (const Source& source : problem.sources) {
+    if (!end_time(source.waveform)) return std::nullopt;  // the run cuts it off at full strength
+    auto band = band_above(source.waveform, 1e-9);
+    if (!band) band = band_above(source.waveform, 1e-6);  // a Ricker pulse starts with a step of 1e-7
+    if (!band) return std::nullopt;
+    highest = std::max(highest, band->high);
+  }
+  return highest;
+}
+
+// Samples twice in a period of the highest frequency that is in the fields or asked for.
+void thin_out(std::span<Tap> taps, double highest, double dt) {
+  double sums = 0;
+  for (const Tap& tap : taps) sums += static_cast<double>(tap.box.size()) * static_cast<double>(tap.frequencies.size());
+  if (sums < sums_worth_thinning) return;
+  const double rate = 2 * std::max(highest, std::ranges::max(taps.front().frequencies));
+  for (Tap& tap : taps) tap.stride = static_cast<int>(std::clamp(std::floor(1 / (rate * dt)), 1.0, longest_stride));
+}
+
+// Appends the taps of one monitor.
+struct TapMaker {
+  const Problem& problem;
+  int monitor;
+  std::vector<Tap>& taps;
+
+  void add_trace(Component c, const Vec3& point) const {
+    taps.push_back({monitor, c, point_weights(problem.grid, c, point).box()});
+  }
+
+  void add_surface(const Region& region, const std::vector<double>& frequencies) const {
+    for (const Sheet& sheet : sheets_of(problem.grid, region)) {
+      for (const Component c : {sheet.term.e, sheet.term.h})
+        taps.push_back({monitor, c, sheet.samples(c), frequencies});
+    }
+  }
+
+  void operator()(const ProbeMonitor& probe) const {
+    for (const Component c : probe.components) add_trace(c, probe.center);
+  }
+  void operator()(const ResonanceMonitor& resonances) const { add_trace(resonances.component, resonances.center); }
+  void operator()(const EnergyMonitor& /*energy*/) const {}
+  void operator()(const FarFieldMonitor& far) const { add_surface(far.region, far.frequencies); }
+
+  void operator()(const FluxMonitor& flux) const {
+    if (!flux.subtract.empty()) check_subtraction(problem, flux);
+    add_surface(flux.region, flux.frequencies);
+  }
+
+  void operator()(const DftMonitor& dft) const {
+    for (const Component c : dft.components) {
+      taps.push_back({monitor, c, dft_lattice(problem.grid, dft.region, c).samples(), dft.frequencies});
+    }
+  }
+
+  void operator()(const ModeMonitor& port) const {
+    const Waveguide guide(problem, port.region);
+    for (const double frequency : port.frequencies) guide.check_transparent(frequency);
+    if (guide.modes(std::ranges::max(port.frequencies), 1).empty()) {
+      throw InputError("no guided mode crosses the line at these frequencies; let it span the core and some cladding");
+    }
+    add_surface(port.region, port.frequencies);
+  }
+};
+
+}  // namespace
+
+std::vector<Tap> make_taps(const Problem& problem) {
+  const std::optional<double> highest = highest_frequency(problem);
+  std::vector<Tap> taps;
+  for (int index = 0; index < std::ssize(problem.monitors); ++index) {
+    const Monitor& monitor = problem.monitors[index];
+    const std::size_t first = taps.size();
+    try {
+      std::visit(TapMaker{problem, index, taps}, monitor.form);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("monitors.{} ({}): {}", index, monitor.name, error.what()));
+    }
+    if (highest) thin_out(std::span(taps).subspan(first), *highest, problem.dt);
+  }
+  return taps;
+}
+
+}  // namespace fdtd

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "solver/sampling/sources/excitation.hpp"
+
+namespace fdtd {
+
+/// One source as currents on the grid. It counts its own series from 0.
+class Emitter {
+ public:
+  virtual ~Emitter() = default;
+  virtual std::vector<CurrentPatch> currents() const = 0;
+  virtual int series_count() const = 0;
+  /// The value of each series in the update from `step` to the next.
+  virtual void evaluate(Step step, std::span<double> values) = 0;
+};
+
+// `form` is that of `source`. The results keep references to all three arguments.
+std::unique_ptr<Emitter> make_emitter(const Problem& problem, const Source& source, const CurrentSource& form);
+std::unique_ptr<Emitter> make_emitter(const Problem& problem, const Source& source, const PlaneWave& form);
+std::unique_ptr<Emitter> make_emitter(const Problem& problem, const Source& source, const ModeSource& form);
+
+/// A waveform that is switched on at t = 0, as the grid is at rest before then.
+inline double causal_value(const Waveform& waveform, double time) { return time < 0 ? 0 : value_at(waveform, time); }
+
+}  // namespace fdtd

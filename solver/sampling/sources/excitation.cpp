@@ -1,0 +1,79 @@
+#include "solver/sampling/sources/excitation.hpp"
+
+#include <fmt/core.h>
+
+#include "solver/core/errors.hpp"
+#include "solver/sampling/sources/emitter.hpp"
+
+namespace fdtd {
+namespace {
+
+std::vector<std::unique_ptr<Emitter>> make_emitters(const Problem& problem) {
+  std::vector<std::unique_ptr<Emitter>> emitters;
+  for (const Source& source : problem.sources) {
+    try {
+      emitters.push_back(
+          std::visit([&](const auto& form) { return make_emitter(problem, source, form); }, source.form));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("sources.{}: {}", emitters.size(), error.what()));
+    }
+  }
+  return emitters;
+}
+
+class EmitterSeries final : public Series {
+ public:
+  explicit EmitterSeries(const Problem& problem) : emitters_(make_emitters(problem)) {
+    for (const auto& emitter : emitters_) size_ += emitter->series_count();
+  }
+
+  int size() const override { return size_; }
+
+  void tabulate(Step first, int count, std::span<double> values) override {
+    for (Step step = first; step < first + count; ++step) {
+      for (const auto& emitter : emitters_) {
+        const auto width = static_cast<std::size_t>(emitter->series_count());
+        emitter->evaluate(step, values.first(width));
+        values = values.subspan(width);
+      }
+    }
+  }
+
+ private:
+  std::vector<std::unique_ptr<Emitter>> emitters_;
+  int size_ = 0;
+};
+
+}  // namespace
+
+Currents describe_currents(const Problem& problem) {
+  Currents currents;
+  for (const auto& emitter : make_emitters(problem)) {
+    for (CurrentPatch& patch : emitter->currents()) {
+      for (Term& term : patch.terms) term.series += currents.series;
+      if (patch.rule) {
+        patch.rule = [own = std::move(patch.rule), first = currents.series](Index3 at) {
+          const Term term = own(at);
+          return Term{term.weight, first + term.series};
+        };
+      }
+      currents.patches.push_back(std::move(patch));
+    }
+    currents.series += emitter->series_count();
+  }
+  return currents;
+}
+
+std::vector<CurrentPatch> make_currents(const Problem& problem) {
+  std::vector<CurrentPatch> patches = describe_currents(problem).patches;
+  for (CurrentPatch& patch : patches) {
+    if (!patch.rule) continue;
+    for_each_sample(patch.box, [&](Index3 at) { patch.terms.push_back(patch.rule(at)); });
+    patch.rule = nullptr;
+  }
+  return patches;
+}
+
+std::unique_ptr<Series> make_series(const Problem& problem) { return std::make_unique<EmitterSeries>(problem); }
+
+}  // namespace fdtd

@@ -1,0 +1,187 @@
+#include "solver/tiling/tile_shape.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "solver/core/errors.hpp"
+
+namespace fdtd {
+namespace {
+
+// The model counts cycles of one multiprocessor. Its constants are fitted to timings of grids from 128^2 to 8192^2.
+constexpr double launch_cycles = 3500;
+constexpr double load_latency = 1500;
+constexpr double barrier_cycles = 130;
+constexpr double cycles_per_row = 9.5;         // one warp's pack of each component, on four schedulers
+constexpr double cycles_per_moved_row = 13;    // one warp's pack of one component, to or from memory
+constexpr double cycles_per_first_row = 250;   // of the first wave, whose tiles all wait for main memory at once
+constexpr double task_setup_steps = 7.5;       // a task's loads and stores cost as much as this many of its steps
+constexpr double plane_overhead_threads = 96;  // the fixed cost of a plane, as if it had this many more threads
+constexpr double row_overhead_threads = 2;     // likewise of a row, whose ends are read in part
+constexpr double face_share = 1.2;             // 3D: what a face of CPML adds to a tile
+
+/// The cycles that a pass takes on one tile.
+struct TileCost {
+  double plain = 0;
+  double face = 0;   // more, for each face of CPML that it meets
+  double first = 0;  // more, for a block's first of several tiles
+};
+
+// Main memory is written in sectors of two packs. Tiles that share one would make it read that sector first.
+int lead_to_whole_sectors(const Plan& plan, const TileShape& shape) {
+  const int first_boundary = tiled_region(plan, shape).lo.x + shape.halo(0);
+  return first_boundary - round_down(first_boundary, 2 * shape.pack);
+}
+
+// How many of the `count` tiles along an axis meet neither of its layers of CPML.
+int clear_of_layers(const Plan& plan, const TileShape& shape, int axis, int count) {
+  const auto& [lower, upper] = plan.grid().walls[axis];
+  const int pitch = shape.size[axis] - 2 * shape.halo(axis);
+  const int start = tiled_region(plan, shape).lo[axis] - shape.lead[axis];
+  const int last_start = plan.grid().cells[axis] - upper.cells - shape.size[axis];
+  const int first = lower.cells == 0 ? 0 : round_up(lower.cells - start, pitch) / pitch;
+  const int end = upper.cells == 0 ? count : round_down(last_start - start, pitch) / pitch + 1;
+  return std::max(std::min(end, count) - std::max(first, 0), 0);
+}
+
+class BestShape {
+ public:
+  BestShape(const Plan& plan, const GpuLimits& gpu) : plan_(plan), gpu_(gpu) {}
+
+  void offer(const TileShape& shape, const TileCost& cost) {
+    if (shape.shared_bytes > gpu_.shared_memory || !shape.has_middle()) return;
+    const double per_step = (launch_cycles + pass_cycles(shape, cost)) / shape.depth;
+    if (per_step >= least_) return;
+    least_ = per_step;
+    best_ = shape;
+  }
+
+  TileShape shape() const {
+    if (best_.size.y == 1)
+      throw RunError("this GPU has too little shared memory for cuda/blocked; use --kernel global");
+    return best_;
+  }
+
+ private:
+  // A pass lasts as long as the average block, or as the one with the slowest tiles.
+  double pass_cycles(const TileShape& shape, const TileCost& cost) const {
+    const Index3 counts = tile_counts(plan_, shape);
+    const Index3 clear{clear_of_layers(plan_, shape, 0, counts.x), clear_of_layers(plan_, shape, 1, counts.y),
+                       counts.z};
+    const double waves = static_cast<double>(counts.product()) / gpu_.multiprocessors;
+    const double slow_waves = static_cast<double>(counts.product() - clear.product()) / gpu_.multiprocessors;
+    // Over many waves the blocks drift apart, and the last wave is no longer a whole one. Slow tiles widen the gaps.
+    const double average = std::min(std::ceil(waves), waves + 0.5 + 1 / waves) * cost.plain +
+                           1.3 * slow_waves * cost.face + (waves > 1 ? cost.first : 0);
+    if (plan_.features.empty()) return average;
+    const double corner = cost.plain + 2 * cost.face;
+    const double second_tile = slow_waves > 1 ? cost.plain + cost.face : waves >= 2 ? cost.plain : 0;
+    return std::max(average, corner + second_tile);
+  }
+
+  const Plan& plan_;
+  GpuLimits gpu_;
+  TileShape best_;
+  double least_ = std::numeric_limits<double>::infinity();
+};
+
+TileShape shape_1d(const Plan& plan, int pack) {
+  const int length = warp_size * packs_1d * pack;
+  return {.size = {length, 1, 1}, .depth = std::min(3 * length / 32, plan.layout.max_depth), .pack = pack};
+}
+
+TileCost cost_2d(const TileShape& shape) {
+  const double step =
+      barrier_cycles + cycles_per_row * shape.rows * std::max(round_up(shape.threads / warp_size, 4), 6);
+  const double moved_rows = 3.0 * (2 * shape.size.y - 2 * shape.depth);
+  // A task's step has a latency, more of it for each row of a warp, and work for each row of the tile.
+  const double task = 185 + 44 * shape.rows + 6.7 * shape.size.y;
+  return {.plain = load_latency + cycles_per_moved_row * moved_rows + shape.depth * step,
+          .face = 2 * task * (shape.depth + task_setup_steps),
+          .first = cycles_per_first_row * shape.size.y};
+}
+
+// A plane's trip through main memory costs as much as eight of its steps.
+TileCost cost_3d(const TileShape& shape) {
+  const double threads = shape.threads + plane_overhead_threads + row_overhead_threads * shape.size.y;
+  const double plain = shape.size.z * threads * 0.9 * (8 + shape.depth);
+  return {.plain = plain, .face = face_share * plain};
+}
+
+TileShape shape_2d(const Plan& plan, const GpuLimits& gpu, int pack) {
+  const std::int64_t gains = gain_arrays(plan.gain_of);
+  BestShape best(plan, gpu);
+  for (const int rows : {tall_rows, short_rows}) {
+    for (int warps = 2; warps <= most_warps(rows); ++warps) {
+      for (int depth = 1; depth <= plan.layout.max_depth; ++depth) {
+        // The halo along x is whole packs, and a shallower pass would waste some of it.
+        if (depth % pack != 0 && depth != plan.layout.max_depth) continue;
+        // Each warp shows its first and last row to its neighbours, and keeps its gains in shared memory.
+        TileShape shape{.size = {warp_size * pack, rows * warps, 1},
+                        .depth = depth,
+                        .pack = pack,
+                        .rows = rows,
+                        .threads = warp_size * warps,
+                        .shared_bytes = ((2 + gains * rows) * warps * warp_size + zero_packs) * pack_bytes};
+        if (!shape.has_middle()) continue;
+        const bool is_one_wave = tile_counts(plan, shape).product() <= gpu.multiprocessors;
+        if (!is_one_wave) shape.lead.x = lead_to_whole_sectors(plan, shape);
+        best.offer(shape, cost_2d(shape));
+      }
+    }
+  }
+  return best.shape();
+}
+
+TileShape shape_3d(const Plan& plan, const GpuLimits& gpu, int pack) {
+  const int height = plan.layout.active.shape().z;
+  BestShape best(plan, gpu);
+  for (int threads = 2 * warp_size; threads <= most_plane_threads; threads += warp_size) {
+    for (int lanes = 4; lanes <= warp_size; lanes += 2) {
+      for (int depth = 1; depth <= plan.layout.max_depth; ++depth) {
+        for (int parts = 1; parts <= height; parts += 1 + parts / 16) {
+          // Six components for each step in flight, six on their way, and Ex and Ey of the plane above.
+          TileShape shape{.size = {lanes * pack, threads / lanes, ceil_div(height, parts) + 2 * depth},
+                          .depth = depth,
+                          .pack = pack,
+                          .threads = threads,
+                          .shared_bytes = std::int64_t{6 * depth + 8} * threads * pack_bytes};
+          shape.lead = {lead_to_whole_sectors(plan, shape), 0, depth};  // along z, to fill the pipeline
+          best.offer(shape, cost_3d(shape));
+        }
+      }
+    }
+  }
+  return best.shape();
+}
+
+}  // namespace
+
+Box tiled_region(const Plan& plan, const TileShape& shape) {
+  const Grid& grid = plan.grid();
+  Box region = plan.layout.reach(shape.depth);
+  // Samples on a conducting wall never change. The 3D kernel reads zeros beyond a tile, so it can leave them out.
+  for (int axis = 0; grid.dimensions() == 3 && axis < 3; ++axis) {
+    if (grid.walls[axis][1].conducts()) region.hi[axis] = std::min(region.hi[axis], grid.cells[axis]);
+  }
+  return aligned(region, shape.pack);
+}
+
+Index3 tile_counts(const Plan& plan, const TileShape& shape) {
+  const Index3 extent = tiled_region(plan, shape).shape();
+  Index3 counts{1, 1, 1};
+  for (int axis = 0; axis < plan.grid().dimensions(); ++axis) {
+    const int spared = axis == 2 ? 0 : 2 * shape.halo(axis) - shape.lead[axis];
+    counts[axis] = std::max(ceil_div(extent[axis] - spared, shape.size[axis] - 2 * shape.halo(axis)), 1);
+  }
+  return counts;
+}
+
+TileShape choose_tile_shape(const Plan& plan, const GpuLimits& gpu) {
+  const int pack = pack_bytes / bytes_of(plan.precision);
+  if (plan.model() == Model::wave1d) return shape_1d(plan, pack);
+  return plan.model() == Model::maxwell3d ? shape_3d(plan, gpu, pack) : shape_2d(plan, gpu, pack);
+}
+
+}  // namespace fdtd
