@@ -12,14 +12,16 @@ namespace fdtd {
 /// Positions closer than this share of a cell differ only by rounding.
 inline constexpr double position_tolerance = 1e-6;
 
-/// For `wave1d`, `pec` is a fixed end and `pmc` a free one. `absorbing` is for `wave1d` alone, `cpml` for Maxwell.
-enum class WallType : std::uint8_t { pec, pmc, periodic, cpml, absorbing };
+/// For `wave1d`, `pec` is a fixed end and `pmc` a free one. `absorbing` is for `wave1d` alone. `cpml` and
+/// `absorber` are for Maxwell: layers inside the grid, backed by a conductor.
+enum class WallType : std::uint8_t { pec, pmc, periodic, cpml, absorbing, absorber };
 
 struct Wall {
   WallType type = WallType::pec;
-  int cells = 0;  // the thickness of a CPML
+  int cells = 0;  // the thickness of a layer
 
-  constexpr bool conducts() const { return type == WallType::pec || type == WallType::cpml; }
+  constexpr bool has_layer() const { return type == WallType::cpml || type == WallType::absorber; }
+  constexpr bool conducts() const { return type == WallType::pec || has_layer(); }
   bool operator==(const Wall&) const = default;
 };
 

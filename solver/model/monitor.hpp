@@ -25,6 +25,7 @@ struct FluxMonitor {
   Region region;
   std::vector<double> frequencies;
   std::vector<Dataset> subtract{};  // all that a monitor of this name stored in another run; usually empty
+  bool stores_fields = true;        // whether the spectra on its surface are stored, for another run to subtract
 };
 
 struct DftMonitor {

@@ -55,7 +55,8 @@ struct PermittivityMap {
 
 struct Shape {
   std::variant<BoxShape, Ball, Cylinder, Polygon, SurfaceMesh, PermittivityMap> form;
-  int material = 0;  // an index into Problem::materials
+  int material = 0;   // an index into Problem::materials
+  bool wrap = false;  // whether it continues through periodic seams
 };
 
 /// The smallest region that holds the shape, on the first `dimensions` axes. It may be infinite.
