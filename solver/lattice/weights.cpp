@@ -35,7 +35,7 @@ AxisWeights shares_within(const Extent& extent, double shift, double reach, doub
 }  // namespace
 
 double in_cells(const Grid& grid, int axis, double coordinate) {
-  const double position = (coordinate - grid.origin[axis]) / grid.spacing[axis];
+  const double position = grid.position_of(axis, coordinate);
   const double nearest = std::round(2 * position) / 2;
   return std::abs(position - nearest) < position_tolerance ? nearest : position;
 }

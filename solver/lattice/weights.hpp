@@ -35,6 +35,7 @@ struct AxisWeights {
 
   int end() const { return first + static_cast<int>(values.size()); }
   double at(int i) const { return values[static_cast<std::size_t>(i - first)]; }
+  double& at(int i) { return values[static_cast<std::size_t>(i - first)]; }
 };
 
 /// Linear interpolation at `position`, between samples that lie `shift` above the nodes. Both are in cells.

@@ -12,7 +12,7 @@ namespace {
 // The box has no face where it reaches a wall, or where it closes on itself through a periodic seam.
 Region open_at_walls(Region box, const Grid& grid) {
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
-    const bool at_lower = box.min[axis] == grid.origin[axis];
+    const bool at_lower = box.min[axis] == grid.lower(axis);
     const bool at_upper = box.max[axis] == grid.upper(axis);
     if (grid.is_periodic(axis) && at_lower != at_upper) continue;
     if (at_lower) box.min[axis] = -HUGE_VAL;

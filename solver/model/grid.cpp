@@ -5,7 +5,7 @@ namespace fdtd {
 Region Grid::extent() const {
   Region region;
   for (int axis = 0; axis < dimensions(); ++axis) {
-    region.min[axis] = origin[axis];
+    region.min[axis] = lower(axis);
     region.max[axis] = upper(axis);
   }
   return region;
@@ -13,8 +13,8 @@ Region Grid::extent() const {
 
 Region Grid::grown(Region region, double margin) const {
   for (int axis = 0; axis < dimensions(); ++axis) {
-    region.min[axis] -= margin * spacing[axis];
-    region.max[axis] += margin * spacing[axis];
+    region.min[axis] -= margin * width_at(axis, position_of(axis, region.min[axis]));
+    region.max[axis] += margin * width_at(axis, position_of(axis, region.max[axis]));
   }
   return region;
 }

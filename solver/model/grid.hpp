@@ -32,6 +32,9 @@ struct Image {
 };
 
 /// The Yee lattice and its walls. An axis that the model lacks has one cell of 1 m, so 2D sums are per metre of z.
+///
+/// A coordinate is in metres. A position is in cells above node 0, and may lie between samples or beyond a wall. Only
+/// code that makes a grid touches `spacing` and `origin`: the rest asks the functions below.
 struct Grid {
   Model model = Model::tmz;
   Index3 cells{1, 1, 1};
@@ -41,11 +44,43 @@ struct Grid {
 
   constexpr int dimensions() const { return fdtd::dimensions(model); }
   constexpr bool is_periodic(int axis) const { return walls[axis][0].type == WallType::periodic; }
-  double upper(int axis) const { return origin[axis] + cells[axis] * spacing[axis]; }
 
-  /// How far sample 0 of `c` lies above node 0, in cells: 0 or 0.5.
-  double shift(Component c, int axis) const { return axis < dimensions() && is_staggered(c, axis) ? 0.5 : 0; }
-  double coordinate(Component c, int axis, int i) const { return origin[axis] + (i + shift(c, axis)) * spacing[axis]; }
+  constexpr double lower(int axis) const { return origin[axis]; }
+  constexpr double length(int axis) const { return cells[axis] * spacing[axis]; }
+  constexpr double upper(int axis) const { return lower(axis) + length(axis); }
+
+  constexpr double coordinate_at(int axis, double position) const { return origin[axis] + position * spacing[axis]; }
+  constexpr double position_of(int axis, double coordinate) const {
+    return (coordinate - origin[axis]) / spacing[axis];
+  }
+  /// The signed way from one position to another, in metres.
+  constexpr double distance(int axis, double from, double to) const { return (to - from) * spacing[axis]; }
+  /// Coordinates closer than this differ only by rounding.
+  constexpr double tolerance(int axis) const { return position_tolerance * shortest_cell(axis); }
+
+  /// The position of sample 0 of `c`: 0 or 0.5.
+  constexpr double shift(Component c, int axis) const { return axis < dimensions() && is_staggered(c, axis) ? 0.5 : 0; }
+  constexpr double coordinate(Component c, int axis, int i) const { return coordinate_at(axis, i + shift(c, axis)); }
+
+  /// The way from half a cell below a position to half a cell above it.
+  constexpr double width_at(int axis, double /*position*/) const { return spacing[axis]; }
+  /// The size of the cell around a sample, whole even on a wall.
+  constexpr double width(Component c, int axis, int i) const { return width_at(axis, i + shift(c, axis)); }
+  constexpr Vec3 widths(Component c, Index3 at) const {
+    return {width(c, 0, at.x), width(c, 1, at.y), width(c, 2, at.z)};
+  }
+  constexpr double shortest_cell(int axis) const { return spacing[axis]; }
+  constexpr double longest_cell(int axis) const { return spacing[axis]; }
+
+  /// The size of the cells at a wall. Those of a layer are all equal.
+  constexpr double wall_cell(int axis, int side) const { return width_at(axis, side == 0 ? 0.5 : cells[axis] - 0.5); }
+  /// In metres; 0 for a wall without a layer.
+  constexpr double layer_thickness(int axis, int side) const { return walls[axis][side].cells * wall_cell(axis, side); }
+
+  /// The length that is folded into gains, and by which differences along an axis are therefore scaled.
+  constexpr double reference_spacing(int axis) const { return spacing[axis]; }
+  /// For what is true only of equal cells: a plane wave's line, a phase per cell, an evenly spaced output.
+  constexpr double even_spacing(int axis) const { return spacing[axis]; }
 
   /// The space between the walls.
   Region extent() const;

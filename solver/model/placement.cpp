@@ -37,10 +37,10 @@ class Fitter {
     for (int axis = 0; axis < grid_.dimensions(); ++axis) {
       const double length = region.max[axis] - region.min[axis];
       const double inside =
-          std::min(region.max[axis], grid_.upper(axis)) - std::max(region.min[axis], grid_.origin[axis]);
+          std::min(region.max[axis], grid_.upper(axis)) - std::max(region.min[axis], grid_.lower(axis));
       const double excess = overhang(region, axis);
       if (excess > 0 && inside <= tolerance(axis)) return refuse_outside(region, axis);
-      const bool within_period = length <= grid_.cells[axis] * grid_.spacing[axis] + tolerance(axis);
+      const bool within_period = length <= grid_.length(axis) + tolerance(axis);
       if (excess > 0 && wraps && grid_.is_periodic(axis) && within_period) continue;
       if (excess > 0 && std::isfinite(excess)) {
         report(false, fmt::format("it reaches {} outside the grid along {}, and is cut at the wall; shorten it, or use "
@@ -55,10 +55,11 @@ class Fitter {
   // A region that spans an axis, as a current sheet does, is meant to run through the layers at its ends.
   void warn_of_cpml(const Region& region, bool may_span) {
     for (int axis = 0; axis < grid_.dimensions(); ++axis) {
-      const bool spans = region.min[axis] == grid_.origin[axis] && region.max[axis] == grid_.upper(axis);
+      const bool spans = region.min[axis] == grid_.lower(axis) && region.max[axis] == grid_.upper(axis);
       for (const int side : {0, 1}) {
         const int cells = grid_.walls[axis][side].cells;
-        if ((spans && may_span) || gap_to_wall(region, axis, side) >= cells * grid_.spacing[axis] - tolerance(axis))
+        if ((spans && may_span) ||
+            gap_to_wall(region, axis, side) >= grid_.layer_thickness(axis, side) - tolerance(axis))
           continue;
         return report(false, fmt::format("it lies {}in the CPML at {} ({} cells), where fields are absorbed and not "
                                          "physical; move it inward or enlarge the grid",
@@ -92,10 +93,10 @@ class Fitter {
   static std::string face_name(int axis, int side) {
     return fmt::format("{}_{}", "xyz"[axis], side == 0 ? "min" : "max");
   }
-  double tolerance(int axis) const { return position_tolerance * grid_.spacing[axis]; }
+  double tolerance(int axis) const { return grid_.tolerance(axis); }
 
   double gap_to_wall(const Region& region, int axis, int side) const {
-    return side == 0 ? region.min[axis] - grid_.origin[axis] : grid_.upper(axis) - region.max[axis];
+    return side == 0 ? region.min[axis] - grid_.lower(axis) : grid_.upper(axis) - region.max[axis];
   }
 
   // 0 if the region passes no wall by more than rounding.
@@ -106,7 +107,7 @@ class Fitter {
 
   void cut(Region& region, int axis) const {
     for (double* face : {&region.min[axis], &region.max[axis]}) {
-      if (*face < grid_.origin[axis] + tolerance(axis)) *face = grid_.origin[axis];
+      if (*face < grid_.lower(axis) + tolerance(axis)) *face = grid_.lower(axis);
       if (*face > grid_.upper(axis) - tolerance(axis)) *face = grid_.upper(axis);
     }
   }
@@ -115,7 +116,7 @@ class Fitter {
     const double face = gap_to_wall(region, axis, 0) < 0 ? region.min[axis] : region.max[axis];
     report(true, fmt::format("{0} = {1} is outside the grid, whose {0} runs from {2} to {3}; move it inside, or check "
                              "its unit (a bare number is in metres) and grid.origin",
-                             "xyz"[axis], with_unit(face, "m"), with_unit(grid_.origin[axis], "m"),
+                             "xyz"[axis], with_unit(face, "m"), with_unit(grid_.lower(axis), "m"),
                              with_unit(grid_.upper(axis), "m")));
     return false;
   }

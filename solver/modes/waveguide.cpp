@@ -116,7 +116,7 @@ Waveguide::Operator Waveguide::wave_operator(double frequency) const {
   }
   const auto link = [&](std::size_t i) {
     const Medium& medium = sites_[i].longitudinal;
-    return medium.is_pec ? 0 : 1 / (eps_or_mu(medium, frequency) * std::pow(grid.spacing[across()], 2));
+    return medium.is_pec ? 0 : 1 / (eps_or_mu(medium, frequency) * std::pow(grid.even_spacing(across()), 2));
   };
   // Beyond the line's end F is 0. Beyond a magnetic wall Ez has no cell, and Hz is the negative of its image.
   const auto end_factor = [&](int side) {
@@ -161,22 +161,22 @@ std::vector<GuidedMode> Waveguide::modes(double frequency, int count) const {
 
   std::vector<GuidedMode> modes;
   for (Eigenpair& pair : largest_eigenpairs(wave.matrix, count, cutoff)) {
-    const double sine = std::sqrt(pair.value) * grid.spacing[normal_] / 2;
+    const double sine = std::sqrt(pair.value) * grid.even_spacing(normal_) / 2;
     if (sine >= 1) break;  // under two cells a wavelength, which the grid cannot carry
     make_first_lobe_positive(pair.vector);
 
     // The other component is admittance F / t. As x has length 1, the flux is admittance cos(half a cell's phase) dy.
     const double admittance = std::sqrt(pair.value) / (wave.k0 * impedance);
-    const double size = 1 / std::sqrt(admittance * std::sqrt(1 - sine * sine) * grid.spacing[across()]);
-    GuidedMode mode{2 * std::asin(sine) / grid.spacing[normal_], cell_shares_, cell_shares_};
+    const double size = 1 / std::sqrt(admittance * std::sqrt(1 - sine * sine) * grid.even_spacing(across()));
+    GuidedMode mode{2 * std::asin(sine) / grid.even_spacing(normal_), cell_shares_, cell_shares_};
     for (std::size_t i = 0; i < pair.vector.size(); ++i) {
       const double principal = size * wave.scale[i] * pair.vector[i];
       const double other = principal == 0 ? 0 : admittance * principal / eps_or_mu(sites_[i].transverse, frequency);
       mode.e.values[i] = e_along_z ? principal : other;
       mode.h.values[i] = term().sign * (e_along_z ? other : principal);
     }
-    mode.power_beyond_line = power_in_tail(pair.vector.front(), pair.value, claddings[0], grid.spacing[across()]) +
-                             power_in_tail(pair.vector.back(), pair.value, claddings[1], grid.spacing[across()]);
+    mode.power_beyond_line = power_in_tail(pair.vector.front(), pair.value, claddings[0], grid.even_spacing(across())) +
+                             power_in_tail(pair.vector.back(), pair.value, claddings[1], grid.even_spacing(across()));
     modes.push_back(std::move(mode));
   }
   return modes;

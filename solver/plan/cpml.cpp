@@ -80,10 +80,11 @@ std::vector<CpmlCoefficients> cpml_profile(const Problem& problem, const Mesher&
   for (int other = 0; other < grid.dimensions(); ++other) {
     // A wave crosses an axis with one layer twice, and so a mirror wall gives what the doubled scene does.
     const auto layers = std::ranges::count(grid.walls[other], WallType::cpml, &Wall::type);
-    if (layers > 0) extent = std::max(extent, (layers == 1 ? 2.0 : 1.0) * grid.cells[other] * grid.spacing[other]);
+    if (layers > 0) extent = std::max(extent, (layers == 1 ? 2.0 : 1.0) * grid.length(other));
   }
   const double share_of_curl = (axis == first_curl_axis(slab.component) ? 1 : -1) *
-                               grid.spacing[gain_axis(grid.model, slab.component)] / grid.spacing[axis];
+                               grid.reference_spacing(gain_axis(grid.model, slab.component)) /
+                               grid.wall_cell(axis, slab.side);
 
   std::vector<CpmlCoefficients> profile;
   for (int i = slab.box.lo[axis]; i < slab.box.hi[axis]; ++i) {
@@ -91,7 +92,7 @@ std::vector<CpmlCoefficients> cpml_profile(const Problem& problem, const Mesher&
     const double from_wall = slab.side == 0 ? position : grid.cells[axis] - position;
     const double depth = 1 - from_wall / grid.walls[axis][slab.side].cells;
     // Both per step. Backward Euler on dpsi/dt = -(sigma + alpha) psi - sigma d is stable for any sigma.
-    const double sigma = deepest_attenuation * grading(depth) * reach / grid.spacing[axis];
+    const double sigma = deepest_attenuation * grading(depth) * reach / grid.wall_cell(axis, slab.side);
     const double alpha = shift_per_crossing * (1 - depth) * reach / extent;
     const double decay = 1 / (1 + sigma + alpha);
     profile.push_back({decay, -sigma * decay * share_of_curl});

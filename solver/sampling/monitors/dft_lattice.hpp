@@ -21,7 +21,7 @@ inline DftLattice dft_lattice(const Grid& grid, const Region& region, Component 
     const double shift = grid.shift(c, axis);
     const AxisWeights inside = enclosed_weights(extent, shift);
     const double position = inside.values.empty() ? (extent.low + extent.high) / 2 : inside.first + shift;
-    lattice.origin[axis] = grid.origin[axis] + position * grid.spacing[axis];
+    lattice.origin[axis] = grid.coordinate_at(axis, position);
     lattice.shape[axis] = inside.values.empty() ? 1 : inside.end() - inside.first;
     lattice.first_point.axes[axis] = point_weights(position, shift);
   }

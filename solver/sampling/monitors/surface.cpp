@@ -27,7 +27,7 @@ void add_face(std::vector<Sheet>& sheets, const Grid& grid, const Region& region
     Sheet sheet{"xyz"[normal] + std::string(suffix), normal, position, term, facing * term.sign, products_at(position)};
     for (int axis = 0; axis < grid.dimensions(); ++axis) {
       if (axis == normal) continue;
-      sheet.scale *= grid.spacing[axis];
+      sheet.scale *= grid.even_spacing(axis);
       sheet.across.axes[axis] = overlap_weights(extent_of(grid, region, axis), grid.shift(term.e, axis));
     }
     sheets.push_back(std::move(sheet));

@@ -10,7 +10,7 @@ AxisWeights density_along(const Grid& grid, const CurrentSource& current, int ax
   const double shift = grid.shift(current.component, axis);
   if (current.region.min[axis] < current.region.max[axis]) return integrated_weights(extent, shift);
   AxisWeights delta = point_weights(extent.low, shift);
-  for (double& weight : delta.values) weight /= grid.spacing[axis];
+  for (int i = delta.first; i < delta.end(); ++i) delta.at(i) /= grid.width(current.component, axis, i);
   return delta;
 }
 

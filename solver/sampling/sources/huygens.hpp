@@ -23,7 +23,9 @@ struct HuygensPlane {
   }
 
   /// The current on either component of `term`, for a unit incident value of the other.
-  double coupling(const Grid& grid, const PoyntingTerm& term) const { return -term.sign * inward / grid.spacing[axis]; }
+  double coupling(const Grid& grid, const PoyntingTerm& term) const {
+    return -term.sign * inward / grid.even_spacing(axis);
+  }
 };
 
 }  // namespace fdtd

@@ -33,7 +33,7 @@ class ModeEmitter final : public Emitter {
         mode_(launched_mode(guide_, port)),
         position_(extent_of(problem.grid, port.region, guide_.normal()).low),
         plane_(HuygensPlane::at(guide_.normal(), port.direction, position_)),
-        delay_a_cell_(port.direction * mode_.wave_number * problem.grid.spacing[guide_.normal()] /
+        delay_a_cell_(port.direction * mode_.wave_number * problem.grid.even_spacing(guide_.normal()) /
                       (2 * std::numbers::pi * port.frequency)) {}
 
   std::vector<CurrentPatch> currents() const override {

@@ -69,7 +69,7 @@ IncidentLine::Layout lay_out_line(const Problem& problem, const Ray& ray) {
   // The currents read the wave up to half a cell outside the box, and the interpolation reaches further.
   double overhang = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    overhang = std::max(overhang, std::abs(ray.direction[axis]) * problem.grid.spacing[axis] / 2);
+    overhang = std::max(overhang, std::abs(ray.direction[axis]) * problem.grid.even_spacing(axis) / 2);
   }
   const int margin = static_cast<int>(std::ceil(overhang / ray.spacing + 0.51)) + stencil_points / 2 - 1;
   return {.nodes = static_cast<int>(std::ceil(ray.length / ray.spacing)) + 2 * margin + 2,
@@ -125,7 +125,7 @@ class PlaneWaveEmitter final : public Emitter {
     const Vec3& n = ray_.direction;
     const Vec3& p = wave_.polarization;
     Vec3 tilt{};
-    for (int i = 0; i < 3; ++i) tilt[i] = n[i] * (std::pow(n[i] * grid_.spacing[i] / ray_.spacing, 2) - 1) / 24;
+    for (int i = 0; i < 3; ++i) tilt[i] = n[i] * (std::pow(n[i] * grid_.even_spacing(i) / ray_.spacing, 2) - 1) / 24;
     const int axis = axis_of(c);
     if (is_electric(c)) return {p[axis], -n[axis] * dot(tilt, p)};
     return {cross(n, p)[axis] / ray_.impedance, cross(tilt, p)[axis] / ray_.impedance};
@@ -135,7 +135,8 @@ class PlaneWaveEmitter final : public Emitter {
   double series_position(Component c, Index3 at) const {
     double distance = 0;
     for (int axis = 0; axis < grid_.dimensions(); ++axis) {
-      distance += ray_.direction[axis] * (at[axis] + grid_.shift(c, axis) - ray_.start[axis]) * grid_.spacing[axis];
+      distance +=
+          ray_.direction[axis] * (at[axis] + grid_.shift(c, axis) - ray_.start[axis]) * grid_.even_spacing(axis);
     }
     return layout_.reference + distance / ray_.spacing + (is_electric(c) ? 0 : layout_.nodes - 0.5);
   }

@@ -16,8 +16,8 @@ Ray trace_ray(const Problem& problem, const PlaneWave& wave) {
     const Extent extent = extent_of(grid, wave.region, axis);
     ray.direction[axis] = n;
     ray.start[axis] = n < 0 ? extent.high : extent.low;
-    ray.length += std::abs(n) * (extent.high - extent.low) * grid.spacing[axis];
-    ray.spacing = std::hypot(ray.spacing, n * n * grid.spacing[axis]);
+    ray.length += std::abs(n) * (extent.high - extent.low) * grid.even_spacing(axis);
+    ray.spacing = std::hypot(ray.spacing, n * n * grid.even_spacing(axis));
   }
   return ray;
 }
