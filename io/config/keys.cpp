@@ -15,6 +15,7 @@ constexpr Key max_key{"max", "vector", "The upper corner"};
 constexpr Key point_key{"center", "vector", "The position", required};
 constexpr Key radius_key{"radius", "quantity", "The radius", required};
 constexpr Key material_key{"material", "text", "A name from materials, or vacuum or pec", required};
+constexpr Key wrap_key{"wrap", "flag", "Whether the shape continues through periodic seams", "false"};
 constexpr Key waveform_key{"waveform", "waveform", "The source's course in time, s(t)", required};
 constexpr Key wavelength_key{"wavelength", "quantity", "The wavelength in vacuum, in place of frequency"};
 constexpr Key name_key{"name", "text", "Its group under /monitors in results.h5", required};
@@ -66,8 +67,8 @@ std::vector<Mapping> all_mappings() {
           {"z_min", "wall", "The lower z face (3D only); beats z"},
           {"z_max", "wall", "The upper z face (3D only); beats z"}}},
       {"wall_details", {
-          {"type", "wall_type", "pec, pmc, periodic or cpml; wave1d: fixed, free, periodic or absorbing", required},
-          {"cells", "count", "The thickness of the layer, which lies inside the grid (cpml only)", "10"}}},
+          {"type", "wall_type", "pec, pmc, periodic, cpml or absorber; wave1d: fixed, free, periodic or absorbing", required},
+          {"cells", "count", "The thickness of a cpml (by default 10) or an absorber (40), inside the grid"}}},
       {"material", {
           {"epsilon", "number", "The relative permittivity at infinite frequency (wave1d takes speed)", "1"},
           {"index", "number", "The refractive index, in place of epsilon (wave1d takes speed)"},
@@ -122,30 +123,31 @@ Family pole_family() {
 
 Family shape_family() {
   return {"shape", "shape", {
-      {"box", {center_key, {"size", "vector", "The edges; .inf spans the grid"}, min_key, max_key, material_key}},
-      {"circle", {point_key, radius_key, material_key}},
-      {"sphere", {point_key, radius_key, material_key}},
+      {"box", {center_key, {"size", "vector", "The edges; .inf spans the grid"}, min_key, max_key, material_key, wrap_key}},
+      {"circle", {point_key, radius_key, material_key, wrap_key}},
+      {"sphere", {point_key, radius_key, material_key, wrap_key}},
       {"cylinder", {
           point_key, radius_key,
           {"height", "quantity", "The length along the axis; may be .inf", required},
           {"axis", "axis", "The axis: x, y or z", "z"},
-          material_key}},
+          material_key, wrap_key}},
       {"polygon", {
           {"vertices", "[pair]", "The corners, each [x, y]", required},
           {"z", "pair", "[low, high], the extent of the extrusion (3D only)"},
-          material_key}},
+          material_key, wrap_key}},
       {"mesh", {
           {"file", "text", "An STL file of a closed surface, ASCII or binary", required},
           {"scale", "vector", "The length of the file's unit, such as 1 mm", "1"},
           {"translate", "vector", "A shift, applied after scale", "0"},
-          material_key}},
+          material_key, wrap_key}},
       {"map", {
           {"file", "text", "An HDF5 file", required},
           {"dataset", "text", "Relative permittivities, [y, x] or [z, y, x], as equal pixels", "/epsilon"},
           {"center", "vector", "The middle of the map; by default the map fills the grid"},
           {"size", "vector", "The map's extent along each axis"},
           min_key, max_key,
-          {"material", "text", "The material that gives mu, conductivity and poles", "vacuum"}}}}};
+          {"material", "text", "The material that gives mu, conductivity and poles", "vacuum"},
+          wrap_key}}}};
 }
 
 Family waveform_family() {
@@ -194,7 +196,8 @@ Family monitor_family() {
       {"energy", {name_key, {"every", "count", "The steps between two values", "1"}}},
       {"flux", {
           name_key, center_key, size_key, min_key, max_key, frequencies_key, wavelengths_key,
-          {"subtract", "text", "The output folder of a run whose fields at this monitor are subtracted first"}}},
+          {"subtract", "text", "The output folder of a run whose fields at this monitor are subtracted first"},
+          {"fields", "flag", "Whether the fields on the surface are stored, for another run to subtract", "true"}}},
       {"dft", {name_key, center_key, size_key, min_key, max_key, components_key, frequencies_key, wavelengths_key}},
       {"far_field", {
           name_key, center_key, size_key, min_key, max_key, frequencies_key, wavelengths_key,
@@ -215,7 +218,7 @@ std::vector<Choice> all_choices() {
   return {
       {"model", {"wave1d", "tmz", "tez", "maxwell3d"}},
       {"component", {"Ex", "Ey", "Ez", "Hx", "Hy", "Hz", "u"}},
-      {"wall_type", {"pec", "pmc", "periodic", "cpml", "absorbing", "fixed", "free"}},
+      {"wall_type", {"pec", "pmc", "periodic", "cpml", "absorbing", "absorber", "fixed", "free", "pml"}},
       {"axis", {"x", "y", "z"}},
       {"initial_shape", {"gaussian"}},
       {"format", {"hdf5", "vtk"}},

@@ -54,6 +54,9 @@ class Value {
   double number(Dimension dimension, Allow allow = Allow::finite) const;
   std::int64_t integer(std::int64_t least, std::int64_t most) const;
   bool flag() const;
+  /// A flag that the resolved config and the identity hold only where it is not at its default. Checkpoints store the
+  /// identity, so a key that is added to the format must leave that of other configs alone.
+  bool optional_flag() const;
   std::string text() const;
   /// The place of the word, in any letter case, among those of the named choice.
   std::optional<int> choice(std::string_view name) const;

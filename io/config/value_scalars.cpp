@@ -112,6 +112,12 @@ bool Value::flag() const {
   return value;
 }
 
+bool Value::optional_flag() const {
+  const bool value = flag();
+  if (setting_->resolved == setting_->definition->fallback) resolve_as("");
+  return value;
+}
+
 std::string Value::text() const {
   const std::string_view text = scalar().value_or("");
   if (std::ranges::any_of(text, [](unsigned char c) { return c < ' '; })) {

@@ -30,12 +30,15 @@ void write_layers(hid_t file, const Grid& grid) {
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
     for (const int side : {0, 1}) {
       const Wall& wall = grid.walls[axis][side];
-      if (wall.type != WallType::cpml) continue;
+      if (!wall.has_layer()) continue;
       Region layer = grid.extent();
-      const double thickness = wall.cells * grid.spacing[axis];
-      layer.min[axis] = side == 0 ? grid.origin[axis] : grid.upper(axis) - thickness;
-      layer.max[axis] = layer.min[axis] + thickness;
-      write_outline(file, fmt::format("cpml/{}_{}", "xyz"[axis], side == 0 ? "min" : "max"), "cpml", layer,
+      if (side == 0) {
+        layer.max[axis] = grid.coordinate_at(axis, wall.cells);
+      } else {
+        layer.min[axis] = grid.coordinate_at(axis, grid.cells[axis] - wall.cells);
+      }
+      const std::string_view type = wall.type == WallType::cpml ? "cpml" : "absorber";
+      write_outline(file, fmt::format("{}/{}_{}", type, "xyz"[axis], side == 0 ? "min" : "max"), type, layer,
                     grid.dimensions());
     }
   }

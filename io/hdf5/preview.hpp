@@ -6,7 +6,7 @@
 
 namespace fdtd {
 
-/// Writes the meshed materials, and where the sources, monitors and CPML lie, for a picture before any run.
+/// Writes the meshed materials, and where the sources, monitors and absorbing layers lie, for a picture before any run.
 void write_preview(const std::filesystem::path& file, const Job& job);
 
 }  // namespace fdtd

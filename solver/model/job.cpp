@@ -12,7 +12,8 @@ std::map<std::string, std::string> identity_entries(const std::string& identity)
   std::map<std::string, std::string> entries;
   std::istringstream lines(identity);
   for (std::string line; std::getline(lines, line);) {
-    const std::size_t colon = line.rfind(": ");
+    // A material's name may hold a colon, and so may any other key's value.
+    const std::size_t colon = line.starts_with("materials.") ? line.rfind(": ") : line.find(": ");
     entries[line.substr(0, colon)] = colon == std::string::npos ? "" : line.substr(colon + 2);
   }
   return entries;

@@ -72,13 +72,29 @@ TEST_CASE("a config becomes a problem in SI, with its defaults") {
   CHECK(job.warnings.empty());
 }
 
+TEST_CASE("an absorber, a wrapping shape and a flux monitor without fields are read and read back") {
+  const Job job = read({"boundaries.x_min=absorber", "boundaries.x_max={type: absorber, cells: 25}",
+                        "geometry.1.wrap=true", "monitors.1.fields=false"});
+  for (const Problem& problem : {job.problem, read({}, job.resolved_config).problem}) {
+    CHECK(problem.grid.walls[0] == std::array{Wall{WallType::absorber, 40}, Wall{WallType::absorber, 25}});
+    CHECK_FALSE(problem.geometry[0].wrap);
+    CHECK(problem.geometry[1].wrap);
+    CHECK_FALSE(std::get<FluxMonitor>(problem.monitors[1].form).stores_fields);
+  }
+  CHECK(identity_differences(read().identity, job.identity).size() == 4);
+}
+
+TEST_CASE("keys that older checkpoints lack stay out of the identity at their defaults") {
+  CHECK_THAT(read({"geometry.0.wrap=no", "monitors.1.fields=yes"}).identity, !Contains("wrap") && !Contains("fields"));
+}
+
 TEST_CASE("a config reads the same however it was saved or typed") {
   const std::string text = GENERATE(
       "\xEF\xBB\xBF" + scene, replaced(scene, "\n", "\r\n"), replaced(scene, "\n", "\r"), utf16(scene, true),
       utf16(scene, false), utf16(scene, false).substr(2), replaced(scene, "  ", "\t"), replaced(scene, "    ", "\t"),
       replaced(scene, ": ", ":\t"), replaced(scene, " ", "\u00A0"), replaced(scene, " um", "µm"),
-      replaced(scene, " um", " \xB5m"), replaced(scene, "tmz", "TMz"), replaced(scene, "pec", "PEC"),
-      replaced(scene, "Ez", "ez"), replaced(scene, "material: glass", "Material: Glass"),
+      replaced(scene, " um", " \xB5m"), replaced(scene, "tmz", "TMz"), replaced(scene, "cpml", "PML"),
+      replaced(scene, "pec", "PEC"), replaced(scene, "Ez", "ez"), replaced(scene, "material: glass", "Material: Glass"),
       replaced(scene, "2000", "2e3"), replaced(scene, "2000", "2_000"), replaced(scene, "2000", "'2000'"),
       replaced(scene, "[-3 um, 0]", "[-3 um,0]"), replaced(scene, "[0, 3 um]", "[0,3um]"),
       replaced(scene, "{index: 1.5}", "{epsilon: 2.25}"), replaced(scene, "cells: [200, 100]", "size: [10 um, 5 um]"),
@@ -135,6 +151,7 @@ TEST_CASE("a problem that cannot work is refused with the cause") {
       {{"grid.cells=1e9"}, "1e+18 cells"},
       {{"grid.cells=[200, 100, 4]"}, "tmz is a 2D model"},
       {{"boundaries.all.cells=51"}, "more than half of the 100 cells along y"},
+      {{"boundaries.y={type: absorber, cells: 51}"}, "an absorber of 51 cells takes more than half"},
       {{"boundaries.x_min=periodic"}, "only one face of x is periodic"},
       {{"boundaries.x={type: pec, cells: 4}"}, "boundaries.x.cells = 4: this key does not apply"},
       {{"boundaries.z=pec"}, "3D only"},

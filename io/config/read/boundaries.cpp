@@ -11,8 +11,8 @@ namespace fdtd::config {
 namespace {
 
 // By WallType. A model lacks the walls that it has no word for.
-constexpr std::array<std::string_view, 5> maxwell_wall_words{"pec", "pmc", "periodic", "cpml", ""};
-constexpr std::array<std::string_view, 5> string_wall_words{"fixed", "free", "periodic", "", "absorbing"};
+constexpr std::array<std::string_view, 6> maxwell_wall_words{"pec", "pmc", "periodic", "cpml", "", "absorber"};
+constexpr std::array<std::string_view, 6> string_wall_words{"fixed", "free", "periodic", "", "absorbing", ""};
 
 const auto& wall_words(const Context& context) {
   return context.model() == Model::wave1d ? string_wall_words : maxwell_wall_words;
@@ -22,26 +22,27 @@ WallType read_wall_type(const Value& value, const Context& context) {
   const std::optional<int> index = value.choice("wall_type");
   if (!index) return WallType::pec;
   const auto& words = wall_words(context);
-  const auto* const found = std::ranges::find(words, keys::choice("wall_type").words[*index]);
+  const std::string_view word = keys::choice("wall_type").words[*index];
+  const auto* const found = std::ranges::find(words, word == "pml" ? "cpml" : word);
   if (found != words.end()) return static_cast<WallType>(found - words.begin());
   if (context.knows_model) {
     value.reject(context.model() == Model::wave1d
                      ? "wave1d has no such wall; use fixed, free, periodic or absorbing"
-                     : "this wall is for wave1d; use pec, pmc, periodic or cpml (which absorbs)");
+                     : "this wall is for wave1d; use pec, pmc, periodic, cpml or absorber (the last two absorb)");
   }
   return WallType::pec;
 }
 
+int default_thickness(WallType type) { return type == WallType::cpml ? 10 : type == WallType::absorber ? 40 : 0; }
+
 Wall read_wall(const Value& value, const Context& context) {
-  constexpr int default_thickness = 10;
-  if (!value.is_mapping()) {
-    const WallType type = read_wall_type(value, context);
-    return {type, type == WallType::cpml ? default_thickness : 0};
+  if (value.is_mapping()) value.open("wall_details");
+  const WallType type = read_wall_type(value.is_mapping() ? value["type"] : value, context);
+  Wall wall{type, default_thickness(type)};
+  if (value.is_mapping() && value["cells"].is_given() && (wall.has_layer() || !value.is_sound())) {
+    wall.cells = static_cast<int>(value["cells"].integer(1, limits::cells_per_axis));
   }
-  value.open("wall_details");
-  const WallType type = read_wall_type(value["type"], context);
-  const bool has_layer = type == WallType::cpml || !value.is_sound();
-  return {type, has_layer ? static_cast<int>(value["cells"].integer(1, limits::cells_per_axis)) : 0};
+  return wall;
 }
 
 std::string face_key(int axis, int side) { return fmt::format("{}_{}", "xyz"[axis], side == 0 ? "min" : "max"); }
@@ -57,13 +58,18 @@ void check_axis_walls(const Grid& grid, int axis, const std::array<Value, 2>& se
   }
   const int thicker = upper.cells > lower.cells ? 1 : 0;
   const int thickness = grid.walls[axis][thicker].cells;
-  constexpr std::string_view remedy = "use a thinner layer ({type: cpml, cells: N}), more cells, or another wall here";
+  const bool is_cpml = grid.walls[axis][thicker].type == WallType::cpml;
+  const std::string remedy = fmt::format(
+      "use a thinner layer ({{type: {}, cells: N}}), more cells, or another wall here", is_cpml ? "cpml" : "absorber");
   if (thickness > n / 2) {
     settings[thicker].reject(
-        fmt::format("a CPML of {} cells takes more than half of the {} cells along {}, and it lies inside the grid; {}",
-                    thickness, n, name, remedy));
+        fmt::format("{} of {} cells takes more than half of the {} cells along {}, and it lies inside the grid; {}",
+                    is_cpml ? "a CPML" : "an absorber", thickness, n, name, remedy));
   } else if (lower.cells + upper.cells == n) {
-    settings[thicker].warn(fmt::format("the CPML fills all {} cells along {}; {}", n, name, remedy));
+    const std::string_view layers = lower.type != upper.type ? "the CPML and the absorber fill"
+                                    : is_cpml                ? "the CPML fills"
+                                                             : "the absorber fills";
+    settings[thicker].warn(fmt::format("{} all {} cells along {}; {}", layers, n, name, remedy));
   }
 }
 
@@ -73,9 +79,9 @@ void resolve_walls(const Value& section, const Context& context) {
     section[std::string(1, "xyz"[axis])].resolve_as("");
     for (const int side : {0, 1}) {
       const Wall& wall = context.grid().walls[axis][side];
-      section[face_key(axis, side)].resolve_as(wall.type == WallType::cpml
-                                                   ? fmt::format("{{type: cpml, cells: {}}}", wall.cells)
-                                                   : std::string(wall_words(context)[static_cast<int>(wall.type)]));
+      const std::string word(wall_words(context)[static_cast<int>(wall.type)]);
+      section[face_key(axis, side)].resolve_as(
+          wall.has_layer() ? fmt::format("{{type: {}, cells: {}}}", word, wall.cells) : word);
     }
   }
 }

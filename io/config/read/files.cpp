@@ -112,6 +112,13 @@ Loaded<SampledArray> load_array(const fs::path& path, const std::string& name, i
   throw InputError(unreadable.what());
 }
 
+void require_stored_fields(const std::vector<Dataset>& datasets) {
+  const auto is_spectrum = [](const Dataset& d) { return std::holds_alternative<std::vector<Complex>>(d.values); };
+  if (std::ranges::count(datasets, "flux", &Dataset::name) > 0 && std::ranges::none_of(datasets, is_spectrum)) {
+    throw InputError("that run's monitor has fields: false, so it stored none to subtract; repeat the run without it");
+  }
+}
+
 }  // namespace
 
 const SampledWave* read_table_file(const Value& file, Context& context) {
@@ -144,6 +151,7 @@ std::vector<Dataset> read_monitor_results(const Value& folder, const std::string
     const fs::path file = fs::is_directory(*path, ignored) ? *path / "results.h5" : *path;
     if (!is_complete_run(file)) throw InputError("that run is not complete; finish it with --resume");
     std::vector<Dataset> datasets = read_group(file, "/monitors/" + monitor);
+    require_stored_fields(datasets);
     Digest digest;
     for (const Dataset& dataset : datasets) std::visit([&](const auto& values) { digest.add(values); }, dataset.values);
     folder.identify_as(digest.text());

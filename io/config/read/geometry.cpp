@@ -105,17 +105,21 @@ bool suits_model(const Value& value, std::string_view shape, const Context& cont
   return shape == "polygon" || shape == "map" ? require(2, 3) : require(3, 3);
 }
 
+ShapeForm read_shape_form(const Value& value, std::string_view shape, int material, Context& context) {
+  if (shape == "box") return read_box(value, context, material);
+  if (shape == "cylinder") return read_cylinder(value, context);
+  if (shape == "polygon") return read_polygon(value, context, material);
+  if (shape == "mesh") return read_mesh(value, context);
+  if (shape == "map") return read_permittivity_map(value, context, material);
+  return read_ball(value, context);
+}
+
 Shape read_shape(const Value& value, Context& context) {
   const std::string_view shape = value.open_member("shape");
   if (shape.empty()) return {};
   const int material = read_material_name(value["material"], context);
   if (!suits_model(value, shape, context)) return {};
-  if (shape == "box") return {read_box(value, context, material), material};
-  if (shape == "cylinder") return {read_cylinder(value, context), material};
-  if (shape == "polygon") return {read_polygon(value, context, material), material};
-  if (shape == "mesh") return {read_mesh(value, context), material};
-  if (shape == "map") return {read_permittivity_map(value, context, material), material};
-  return {read_ball(value, context), material};
+  return {read_shape_form(value, shape, material, context), material, value["wrap"].optional_flag()};
 }
 
 }  // namespace

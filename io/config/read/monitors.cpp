@@ -62,6 +62,7 @@ FluxMonitor read_flux(const Value& value, const std::string& name, Context& cont
                                 "no power crosses this, as it has no area; give it the size 0 along one axis at most"),
                    read_frequencies(value, Allow::non_negative, context)};
   if (value["subtract"].is_given()) flux.subtract = read_monitor_results(value["subtract"], name, context);
+  flux.stores_fields = value["fields"].optional_flag();
   return flux;
 }
 

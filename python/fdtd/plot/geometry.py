@@ -1,4 +1,4 @@
-"""The picture of a scene: its materials, and where its sources, monitors and CPML lie."""
+"""The picture of a scene: its materials, and where its sources, monitors and absorbing layers lie."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,8 +13,9 @@ from fdtd.hdf5 import OpenFile, attributes
 from fdtd.plot import space
 from fdtd.plot.style import Array, Axes, literal, new_figure, quantity_label
 
-COLOURS = {"cpml": "tab:green", "monitors": "tab:purple", "sources": "tab:red"}
-LEGEND = {"cpml": "CPML", "monitors": "monitor", "sources": "source"}
+COLOURS = {"cpml": "tab:green", "absorber": "tab:olive", "monitors": "tab:purple", "sources": "tab:red"}
+LEGEND = {"cpml": "CPML", "absorber": "absorber", "monitors": "monitor", "sources": "source"}
+LAYERS = ("cpml", "absorber")
 MATERIAL_COLOURS = ListedColormap(np.linspace([1, 1, 1], [0.42, 0.6, 0.78], 256))
 MAX_NAMED_MARKERS = 20
 
@@ -32,7 +33,7 @@ def read_markers(preview: OpenFile) -> list[Marker]:
     for kind in COLOURS:
         for name, group in preview.root.get(kind, {}).items():
             place = attributes(group)
-            label = {"cpml": "", "monitors": name, "sources": place["type"].replace("_", " ")}[kind]
+            label = {"monitors": name, "sources": place["type"].replace("_", " ")}.get(kind, "")
             markers.append(Marker(kind, label, np.atleast_1d(place["min"]), np.atleast_1d(place["max"])))
     return markers
 
@@ -56,7 +57,7 @@ def draw(materials: xr.Dataset, markers: Sequence[Marker], title: str) -> Figure
             _draw_marker(axes, view, marker, is_named=len(markers) <= MAX_NAMED_MARKERS)
     kinds = [kind for kind in COLOURS if any(marker.kind == kind for marker in markers)]
     if kinds:
-        handles = [Patch(color=COLOURS[kind], alpha=0.3 if kind == "cpml" else 1, label=LEGEND[kind]) for kind in kinds]
+        handles = [Patch(color=COLOURS[kind], alpha=0.3 if kind in LAYERS else 1, label=LEGEND[kind]) for kind in kinds]
         figure.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncol=len(kinds), frameon=False)
     return figure
 
@@ -65,7 +66,7 @@ def _draw_marker(axes: Axes, view: xr.DataArray, marker: Marker, is_named: bool)
     colour, unit = COLOURS[marker.kind], space.length_unit(view)
     shown = ["xyz".index(str(axis)) for axis in reversed(view.dims)]
     low, high = unit(marker.low[shown]), unit(marker.high[shown])
-    if marker.kind == "cpml":
+    if marker.kind in LAYERS:
         cut_axes = [(i, axis) for i, axis in enumerate("xyz") if axis in view.coords and axis not in view.dims]
         if len(shown) == 2 and all(marker.low[i] <= float(view[axis]) <= marker.high[i] for i, axis in cut_axes):
             axes.add_patch(Rectangle(tuple(low), *(high - low), facecolor=colour, alpha=0.2))
