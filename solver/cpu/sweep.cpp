@@ -42,6 +42,9 @@ void act_on_box(const Pass<Real>& pass, const Feature& feature, int level, const
     if (feature.effect == Effect::relax) {
       for_each_pack(rows, Vector::width,
                     [&](Index3 at) __attribute__((always_inline)) { effect.template relax_at<Vector>(at); });
+    } else if (feature.effect == Effect::damp) {
+      for_each_pack(rows, Vector::width,
+                    [&](Index3 at) __attribute__((always_inline)) { effect.template damp_at<Vector>(at); });
     } else {
       for_each_pack(rows, Vector::width,
                     [&](Index3 at) __attribute__((always_inline)) { effect.template absorb_at<Vector>(at); });

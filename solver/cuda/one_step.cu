@@ -14,6 +14,7 @@ struct ActOnSample {
     const FeatureInMemory<Real> effect(pass, feature, 0);
     if (feature.effect == Effect::relax) effect.template relax_at<Value>(at);
     if (feature.effect == Effect::absorb) effect.template absorb_at<Value>(at);
+    if (feature.effect == Effect::damp) effect.template damp_at<Value>(at);
     if (feature.effect == Effect::drive) effect.drive_at(at);
     if (feature.effect == Effect::record) effect.record_at(at);
   }

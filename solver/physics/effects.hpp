@@ -12,7 +12,7 @@
 //   data.record(value)
 namespace fdtd {
 
-enum class Effect : std::uint8_t { relax, absorb, drive, record };
+enum class Effect : std::uint8_t { relax, absorb, damp, drive, record };
 
 /// The tables of `relax`: the loss, then three for each pole.
 struct RelaxTables {
@@ -67,6 +67,13 @@ FDTD_PORTABLE void absorb(Site& site, Component c, const Value& d, const Data& d
   site.set(c, fused(site.gain(c), psi, site.field(c)));
 }
 
+/// The absorber, after the CPML:  F <- F - loss F.
+template <class Site, class Data>
+FDTD_PORTABLE void damp(Site& site, Component c, const Data& data) {
+  const auto field = site.field(c);
+  site.set(c, fused(-data.table(0), field, field));
+}
+
 /// A source, whose table holds what it adds in this step.
 template <class Site, class Data>
 FDTD_PORTABLE void drive(Site& site, Component c, const Data& data) {
@@ -83,6 +90,7 @@ struct Action {
   FDTD_PORTABLE void operator()(Site& site, const Data& data, [[maybe_unused]] PoleSet poles) const {
     if constexpr (E == Effect::relax) relax(site, C, data, poles);
     if constexpr (E == Effect::absorb) absorb(site, C, difference(site, C, Axis), data);
+    if constexpr (E == Effect::damp) damp(site, C, data);
     if constexpr (E == Effect::drive) drive(site, C, data);
     if constexpr (E == Effect::record) data.record(site.field(C));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/plan/absorber.hpp"
 #include "solver/plan/cpml.hpp"
 #include "solver/plan/footprint.hpp"
 #include "solver/plan/media.hpp"
@@ -36,16 +37,28 @@ Feature reserve_zone(Plan& plan, const LossyZone& zone, std::int64_t& table_size
 }
 
 // A profile varies along one axis. Along y or z each value fills a whole row of a vector's width.
-Feature reserve_slab(Plan& plan, const CpmlSlab& slab, std::int64_t& table_size) {
+Strides reserve_profiles(const CpmlSlab& slab, int count, std::int64_t& table_size) {
   const Box rows = aligned(slab.box, row_alignment);
   Strides profile{.row = slab.axis == 1 ? row_alignment : 0,
                   .plane = slab.axis == 2 ? row_alignment : 0,
                   .sample = slab.axis == 0 ? 1 : 0};
   profile.next = rows.shape()[slab.axis] * profile.stride(slab.axis);
   profile.origin = table_size - profile.offset(rows.lo);
-  table_size += 2 * profile.next;
+  table_size += count * profile.next;
+  return profile;
+}
 
-  const Strides psi = reserve_arrays(plan.state_size, rows);
+Feature reserve_absorber(const CpmlSlab& slab, std::int64_t& table_size) {
+  return {.effect = Effect::damp,
+          .component = slab.component,
+          .axis = static_cast<std::uint8_t>(slab.axis),
+          .box = slab.box,
+          .table = reserve_profiles(slab, 1, table_size)};
+}
+
+Feature reserve_slab(Plan& plan, const CpmlSlab& slab, std::int64_t& table_size) {
+  const Strides profile = reserve_profiles(slab, 2, table_size);
+  const Strides psi = reserve_arrays(plan.state_size, aligned(slab.box, row_alignment));
   plan.state.push_back({slab.name(), slab.component, slab.box, psi});
   return {.effect = Effect::absorb,
           .component = slab.component,
@@ -79,19 +92,30 @@ void fill_slab(Plan& plan, const Feature& feature, const std::vector<CpmlCoeffic
   }
 }
 
+void fill_absorber(Plan& plan, const Feature& feature, const std::vector<double>& profile) {
+  Index3 at = feature.box.lo;
+  for (const double loss : profile) {
+    fill_table(plan, feature.table, at, feature.table.stride(feature.axis), loss);
+    ++at[feature.axis];
+  }
+}
+
 void add_media(Plan& plan) {
   const Mesher mesher(*plan.problem);
   const std::vector<LossyZone> zones = mesh_media(plan, mesher);
   const std::vector<CpmlSlab> slabs = cpml_slabs(plan.grid(), plan.layout.active);
+  const std::vector<CpmlSlab> absorbers = absorber_slabs(plan.grid(), plan.layout.active);
 
   std::int64_t table_size = 0;
   for (const LossyZone& zone : zones) plan.features.push_back(reserve_zone(plan, zone, table_size));
   for (const CpmlSlab& slab : slabs) plan.features.push_back(reserve_slab(plan, slab, table_size));
+  for (const CpmlSlab& slab : absorbers) plan.features.push_back(reserve_absorber(slab, table_size));
   plan.tables = ZeroedMemory(table_size * bytes_of(plan.precision));
 
   auto feature = plan.features.begin();
   for (const LossyZone& zone : zones) fill_zone(plan, *feature++, zone);
   for (const CpmlSlab& slab : slabs) fill_slab(plan, *feature++, cpml_profile(*plan.problem, mesher, slab));
+  for (const CpmlSlab& slab : absorbers) fill_absorber(plan, *feature++, absorber_profile(*plan.problem, slab));
 }
 
 void add_taps(Plan& plan) {

@@ -41,6 +41,12 @@ class FeatureInMemory {
     absorb(site, feature_.component, d, data_at<Value>(at));
   }
 
+  template <class Value>
+  FDTD_PORTABLE void damp_at(Index3 at) const {
+    Site<Value> site{*this, fields_.offset(at)};
+    damp(site, feature_.component, data_at<Value>(at));
+  }
+
   FDTD_PORTABLE void drive_at(Index3 at) const {
     Site<Pack<Real, 1>> site{*this, fields_.offset(at)};
     drive(site, feature_.component, data_at<Pack<Real, 1>>(at));
