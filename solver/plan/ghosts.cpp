@@ -1,5 +1,7 @@
 #include "solver/plan/ghosts.hpp"
 
+#include <span>
+
 namespace fdtd {
 namespace {
 
@@ -48,6 +50,24 @@ GhostBlock block_of(const Strides& array, const std::array<ImageRun, 3>& runs) {
   return {box, array, images, x.image.sign * y.image.sign * z.image.sign};
 }
 
+// Kernels update whole rows. In the padding E keeps its 0, for its gain is 0, but H adds up the ghosts beside it in
+// memory. Left alone it would grow without bound, and 0 times infinity would carry that through the walls.
+void add_padding(const Plan& plan, const StoredArray& field, int depth, std::vector<GhostBlock>& blocks) {
+  const Layout& layout = plan.layout;
+  const bool has_upper_ghosts = layout.active.hi.x > layout.owned.hi.x;
+  if (!is_magnetic(field.component) || (layout.active.lo.x == layout.owned.lo.x && !has_upper_ghosts)) return;
+
+  Box below = layout.reach(depth);
+  Box above = below;
+  below.lo.x = layout.stored.lo.x;
+  below.hi.x = layout.active.lo.x;
+  above.lo.x = has_upper_ghosts ? layout.active.hi.x : plan.grid().samples(field.component).hi.x;
+  above.hi.x = layout.stored.hi.x;
+  for (const Box& box : {below, above}) {
+    if (!box.empty()) blocks.push_back({box, field.array, field.array, 0});
+  }
+}
+
 }  // namespace
 
 std::vector<GhostBlock> ghost_blocks(const Plan& plan, int depth) {
@@ -55,6 +75,9 @@ std::vector<GhostBlock> ghost_blocks(const Plan& plan, int depth) {
   // Kernels update whole rows, and what they update must stay finite.
   const Box updated = intersection(plan.layout.local, aligned(plan.layout.reach(depth), row_alignment));
   std::vector<GhostBlock> blocks;
+  for (const StoredArray& field : std::span(plan.state).first(field_count(plan.model()))) {
+    add_padding(plan, field, depth, blocks);
+  }
   for (const StoredArray& stored : plan.state) {
     const Box region = intersection(updated, stored.box);
     if (region.empty()) continue;

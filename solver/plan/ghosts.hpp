@@ -11,11 +11,11 @@ struct GhostBlock {
   Box box;
   Strides ghosts;
   Strides images;  // where the image of each ghost is
-  int sign = 1;
+  int sign = 1;    // 0 for padding, which has no image
 };
 
-/// The ghosts beyond walls that a pass of `depth` steps reads. No image is itself a ghost.
-/// Those that another rank sends are left out.
+/// The ghosts beyond walls that a pass of `depth` steps reads, and the padding that it spoils. No image is itself a
+/// ghost. Those that another rank sends are left out.
 std::vector<GhostBlock> ghost_blocks(const Plan& plan, int depth);
 
 }  // namespace fdtd

@@ -24,8 +24,8 @@ struct RefreshGhosts {
   Real* state;
 
   FDTD_PORTABLE void operator()(const GhostBlock& block, Index3 at) const {
-    const Real value = state[block.images.offset(at)];
-    state[block.ghosts.offset(at)] = block.sign > 0 ? value : -value;
+    const Real value = block.sign == 0 ? 0 : state[block.images.offset(at)];
+    state[block.ghosts.offset(at)] = block.sign < 0 ? -value : value;
   }
 };
 

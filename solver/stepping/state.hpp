@@ -18,9 +18,9 @@ namespace fdtd {
 template <class Machine, class Real>
 class State {
  public:
-  State(Machine& machine, const Plan& plan, const Schedule<Real>& schedule, int depth)
+  State(Machine& machine, const Plan& plan, const Schedule<Real>& schedule, int /*depth*/)
       : machine_(machine), plan_(plan), ghosts_(machine, ghost_blocks(plan, schedule.depth())) {
-    if (plan.share.ranks > 1) exchange_.emplace(machine, plan, depth);
+    if (plan.share.ranks > 1) exchange_.emplace(machine, plan, schedule.depth());
     pass_.model = plan.model();
     pass_.fields = plan.layout.fields;
     pass_.state = machine.template allocate<Real>(plan.state_size);

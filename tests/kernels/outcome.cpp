@@ -79,6 +79,37 @@ std::string first_difference(const Outcome& actual, const Outcome& expected) {
   return no_difference;
 }
 
+// What a refresh replaces gets NaN. The rest only ever meets a gain of 0 or a spoilt ghost, and gets a huge value.
+void poison(Stepper& stepper, const Plan& plan) {
+  const Layout& layout = plan.layout;
+  const Grid& grid = plan.grid();
+  for (int field = 0; field < field_count(plan.model()); ++field) {
+    const Component c = plan.state[field].component;
+    const auto fill = [&](const Box& box, double value) {
+      with_precision(plan.precision, [&]<class Real>(Real) {
+        const std::vector<Real> values(box.size(), static_cast<Real>(value));
+        stepper.write(field, box.empty() ? Box{} : box, std::as_bytes(std::span(values)));
+      });
+    };
+    const Box inside = intersection(layout.owned, grid.distinct_samples(c));
+    for (int axis = 0; axis < grid.dimensions(); ++axis) {
+      const auto beyond = [&](const Box& outer, int side) {
+        Box box = inside;
+        box.lo[axis] = side == 0 ? outer.lo[axis] : inside.hi[axis];
+        box.hi[axis] = side == 0 ? inside.lo[axis] : outer.hi[axis];
+        const bool has_ghosts = (side == 0 ? layout.active.lo : layout.active.hi)[axis] !=
+                                (side == 0 ? layout.owned.lo : layout.owned.hi)[axis];
+        return has_ghosts ? box : Box{};
+      };
+      for (const int side : {0, 1}) {
+        fill(beyond(axis == 0 ? layout.stored : layout.active, side),
+             axis == 0 && is_magnetic(c) ? std::nan("") : 1e25);
+        fill(beyond(layout.reach(1), side), std::nan(""));
+      }
+    }
+  }
+}
+
 void copy_state(Stepper& from, Stepper& to, const Plan& plan) {
   int index = 0;
   for (const StateArray& array : from.arrays()) {

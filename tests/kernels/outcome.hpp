@@ -19,6 +19,8 @@ struct Outcome {
 
   /// The largest magnitude; not a number if any value is not finite.
   double peak() const;
+  /// That of the first field.
+  double field_peak() const { return Outcome{{parts.front()}}.peak(); }
 };
 
 Outcome outcome_of(Stepper& stepper, const Plan& plan, bool with_frames = true);
@@ -27,6 +29,9 @@ inline const std::string no_difference = "no difference";
 
 /// Names the first value that differs, or gives `no_difference`.
 std::string first_difference(const Outcome& actual, const Outcome& expected);
+
+/// Spoils what must not matter: the ghosts, and the padding of rows beside them.
+void poison(Stepper& stepper, const Plan& plan);
 
 /// Does what a checkpoint does.
 void copy_state(Stepper& from, Stepper& to, const Plan& plan);

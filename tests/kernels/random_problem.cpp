@@ -10,6 +10,8 @@
 namespace fdtd {
 namespace {
 
+constexpr int wall_pairs = 5;  // each end a mirror or a conductor, or both periodic
+
 class SceneDrawer {
  public:
   SceneDrawer(Model model, Index3 cells, unsigned seed) : random_(seed), dimensions_(dimensions(model)) {
@@ -20,6 +22,34 @@ class SceneDrawer {
       grid_.origin[axis] = between(-1e-6, 1e-6);
       draw_walls(axis);
     }
+  }
+
+  void use_walls(int combination) {
+    for (int axis = 0; axis < dimensions_; ++axis, combination /= wall_pairs) {
+      const int pair = combination % wall_pairs;
+      for (const int side : {0, 1}) {
+        const bool has_layer = is_maxwell() && chance(0.4);
+        Wall& wall = grid_.walls[axis][side];
+        wall = {pair == wall_pairs - 1 ? WallType::periodic : WallType::pmc};
+        if ((pair >> side & 1) != 0)
+          wall = has_layer ? layer(axis) : Wall{is_maxwell() || chance(0.5) ? WallType::pec : WallType::absorbing};
+      }
+    }
+  }
+
+  // Mostly empty and close to the stability limit, where errors grow fastest, and lit to the end.
+  Problem draw_for_long_run() {
+    if (chance(0.4)) {
+      draw_material();
+      draw_shape();
+      problem_.geometry.back().material = 2;  // metal might fill a tiny grid
+    }
+    problem_.dt = 0.99 * stability_limit(problem_).dt;
+    for (const Component c : components(grid_.model)) draw_initial_field(c);
+    draw_current();
+    problem_.sources.back().waveform = SineWave{frequency()};
+    problem_.monitors.push_back({"probe", ProbeMonitor{region(1).min, components(grid_.model)}});
+    return problem_;
   }
 
   Problem draw() {
@@ -71,19 +101,24 @@ class SceneDrawer {
     return drawn;
   }
 
+  Wall layer(int axis) {
+    const int thickest = std::min(grid_.cells[axis] / 2, 20);
+    if (thickest == 0) return {};
+    return {chance(0.7) ? WallType::cpml : WallType::absorber, 1 + below(thickest)};
+  }
+
   void draw_walls(int axis) {
     const bool is_periodic = chance(0.2);
     for (Wall& wall : grid_.walls[axis]) {
       const int kind = below(4);
-      const int thickest = std::min(grid_.cells[axis] / 2, 20);
       if (is_periodic) {
         wall.type = WallType::periodic;
       } else if (kind < 2) {
         wall.type = kind == 0 ? WallType::pec : WallType::pmc;
       } else if (!is_maxwell()) {
         wall.type = WallType::absorbing;
-      } else if (thickest > 0) {
-        wall = {WallType::cpml, 1 + below(thickest)};
+      } else {
+        wall = layer(axis);
       }
     }
   }
@@ -184,6 +219,14 @@ class SceneDrawer {
 
 Problem random_problem(Model model, Index3 cells, unsigned seed) { return SceneDrawer(model, cells, seed).draw(); }
 
+int wall_combinations(Model model) { return static_cast<int>(std::pow(wall_pairs, dimensions(model))); }
+
+Problem long_run_problem(Model model, Index3 cells, int walls, unsigned seed) {
+  SceneDrawer drawer(model, cells, seed);
+  drawer.use_walls(walls);
+  return drawer.draw_for_long_run();
+}
+
 Index3 random_cells(Model model, int most, unsigned seed) {
   std::mt19937 random(~seed);
   Index3 cells{1, 1, 1};
@@ -194,6 +237,13 @@ Index3 random_cells(Model model, int most, unsigned seed) {
     cells[axis] = kind == 0 ? 1 + any % 4 : kind < 3 ? std::max(any / 16 * 16 + any % 3 - 1, 5) : 1 + any;
   }
   return cells;
+}
+
+Index3 tiny_cells(Model model, unsigned seed) {
+  std::mt19937 random(~seed);
+  const auto from = [&](int least, int choices) { return least + static_cast<int>(random() % choices); };
+  if (model == Model::maxwell3d) return {from(8, 9), from(8, 2), 8};
+  return {from(12, 60), model == Model::wave1d ? 1 : from(8, 16), 1};
 }
 
 unsigned scene_count(unsigned by_default) {

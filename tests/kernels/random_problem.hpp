@@ -8,8 +8,17 @@ namespace fdtd {
 /// Positions favour the walls, the corners and the seams of tiles.
 Problem random_problem(Model model, Index3 cells, unsigned seed);
 
+/// The ways to make each wall of a model periodic, magnetic or conducting. A conducting one may have any layer.
+int wall_combinations(Model model);
+
+/// A scene for many steps, with the `walls`-th of those combinations and a source that never ends.
+Problem long_run_problem(Model model, Index3 cells, int walls, unsigned seed);
+
 /// Awkward counts of cells, from 1 up to `most` along each axis of the model.
 Index3 random_cells(Model model, int most, unsigned seed);
+
+/// Cells for a long run: just enough for ghosts several deep.
+Index3 tiny_cells(Model model, unsigned seed);
 
 /// How many scenes a test draws for each model. The environment variable FDTD_TEST_SCENES overrides it.
 unsigned scene_count(unsigned by_default);

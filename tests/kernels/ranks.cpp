@@ -64,6 +64,7 @@ Outcome run_share(const Problem& problem, const Share& share, StepperMaker make_
   const auto stepper = make_stepper(plan);
   stepper->start();
   stepper->advance(0, 3);
+  poison(*stepper, *plan);
   stepper->advance(3, steps - 3);
   return outcome_of(*stepper, *plan, false);
 }
@@ -90,29 +91,42 @@ Outcome joined(const std::vector<Outcome>& shares, Outcome whole) {
 }
 
 // The ranks take turns with the kernels given.
+void check_split(const Problem& problem, unsigned seed, Step steps, const std::vector<StepperMaker>& kernels) {
+  const int ranks = std::min(2 + static_cast<int>(seed % 3), most_ranks(problem.grid));
+  const Index3 cells = problem.grid.cells;
+  CAPTURE(name_of(problem.grid.model), seed, cells.x, cells.y, cells.z, ranks);
+  const Outcome expected = run_share(problem, Share{}, make_cpu_reference, steps);
+
+  Ring ring(ranks);
+  std::vector<Outcome> shares(ranks);
+  {
+    std::vector<std::jthread> threads;
+    for (int rank = 0; rank < ranks; ++rank) {
+      threads.emplace_back([&, rank] {
+        ThreadNeighbours neighbours(ring, rank);
+        shares[rank] = run_share(problem, {rank, ranks, &neighbours}, kernels[(seed + rank) % kernels.size()], steps);
+      });
+    }
+  }
+  CHECK(first_difference(joined(shares, expected), expected) == no_difference);
+}
+
 void check_splits(Model model, unsigned scenes, const std::vector<StepperMaker>& kernels) {
   const int most = model == Model::wave1d ? 30000 : model == Model::maxwell3d ? 50 : 400;
   const Step steps = model == Model::wave1d ? 150 : model == Model::maxwell3d ? 11 : 41;
   for (unsigned seed = 100; seed < 100 + scenes; ++seed) {
     const Index3 cells =
         random_cells(model, seed % 2 == 0 ? most : std::min(most / 3, 100), seed) + thickening(model, seed);
-    const Problem problem = random_problem(model, cells, seed);
-    const int ranks = std::min(2 + static_cast<int>(seed % 3), most_ranks(problem.grid));
-    CAPTURE(name_of(model), seed, cells.x, cells.y, cells.z, ranks);
-    const Outcome expected = run_share(problem, Share{}, make_cpu_reference, steps);
+    check_split(random_problem(model, cells, seed), seed, steps, kernels);
+  }
+}
 
-    Ring ring(ranks);
-    std::vector<Outcome> shares(ranks);
-    {
-      std::vector<std::jthread> threads;
-      for (int rank = 0; rank < ranks; ++rank) {
-        threads.emplace_back([&, rank] {
-          ThreadNeighbours neighbours(ring, rank);
-          shares[rank] = run_share(problem, {rank, ranks, &neighbours}, kernels[(seed + rank) % kernels.size()], steps);
-        });
-      }
-    }
-    CHECK(first_difference(joined(shares, expected), expected) == no_difference);
+// A long, thin grid is cut along x, which puts another rank's ghosts beside the padding.
+void check_long_splits(Model model, const std::vector<StepperMaker>& kernels) {
+  for (unsigned seed = 0; seed < std::min(scene_count(4), 4U); ++seed) {
+    const Index3 cells = tiny_cells(model, seed) + along(0, seed % 2 == 0 ? 84 : 0);
+    const int walls = static_cast<int>(31 * (seed + 3)) % wall_combinations(model);
+    check_split(long_run_problem(model, cells, walls, seed), 3 * seed, 10'000, kernels);
   }
 }
 
@@ -122,6 +136,15 @@ TEST_CASE("splitting a random scene among CPU ranks changes no bit", "[cpu]") {
   const Model model = GENERATE(Model::wave1d, Model::tmz, Model::tez, Model::maxwell3d);
   check_splits(model, scene_count(12), {make_cpu_blocked});
   check_splits(model, 2, {make_cpu_blocked, make_cpu_reference});
+}
+
+TEST_CASE("two CPU ranks keep one rank's bits for 10,000 steps", "[cpu][long]") {
+  check_long_splits(GENERATE(Model::tmz, Model::maxwell3d), {make_cpu_blocked});
+}
+
+TEST_CASE("two GPU ranks keep one rank's bits for 10,000 steps", "[.gpu][long]") {
+  if (survey_gpus().gpus.empty()) FAIL("skipped for want of a GPU: " << survey_gpus().why_none);
+  check_long_splits(GENERATE(Model::tez, Model::maxwell3d), {make_cuda_blocked});
 }
 
 TEST_CASE("splitting a random scene among GPU ranks changes no bit", "[.gpu]") {

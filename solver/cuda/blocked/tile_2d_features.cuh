@@ -108,7 +108,8 @@ class Tile2dFeature {
   __device__ __forceinline__ void act_row_by_row(Act action, Tile2dSite<M, Real, Rows> site, int level) const {
     FeatureData<Value> data;
     const bool varies_along_x = Act::effect != Effect::damp || feature_.axis == 0;
-    if (!aim_at_table<Act::effect>(pass_, feature_, level, varies_along_x ? first_in_table() : head_.table, data)) return;
+    if (!aim_at_table<Act::effect>(pass_, feature_, level, varies_along_x ? first_in_table() : head_.table, data))
+      return;
     const std::int64_t pitch = feature_.table.row;
     const PoleSet poles = feature_.poles;
     FDTD_UNROLL
