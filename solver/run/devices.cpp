@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <limits>
 #include <optional>
 
 #include <omp.h>
@@ -30,24 +31,51 @@ std::optional<std::int64_t> system_number(const std::string& file, const std::st
   return std::stoll(text);
 }
 
+/// Where one version of cgroups keeps the memory controller, and the names of its limit and of what counts against it.
+struct MemoryController {
+  const char* folder;
+  const char* limit;
+  const char* used;  // in memory.stat; the page cache gives way, so it is left out
+};
+constexpr MemoryController cgroup_v2{"sys/fs/cgroup", "memory.max", "anon "};
+constexpr MemoryController cgroup_v1{"sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "};
+
+// A limit binds all groups below it. Slurm sets it on a job, and runs a task some levels down.
+std::int64_t free_in_cgroup(const std::filesystem::path& root, const MemoryController& controller,
+                            const std::filesystem::path& own_group) {
+  std::int64_t free = std::numeric_limits<std::int64_t>::max();
+  for (std::filesystem::path group = own_group.relative_path();; group = group.parent_path()) {
+    const std::filesystem::path folder = root / controller.folder / group;
+    if (const auto limit = system_number(folder / controller.limit)) {
+      free = std::min(free, *limit - system_number(folder / "memory.stat", controller.used).value_or(0));
+    }
+    if (group.empty()) return free;
+  }
+}
+
+// Each line is "hierarchy:controllers:group". Version 2 names no controller.
+std::int64_t free_in_cgroups(const std::filesystem::path& root) {
+  std::int64_t free = free_in_cgroup(root, cgroup_v2, "");
+  std::ifstream groups(root / "proc/self/cgroup");
+  for (std::string hierarchy, controllers, group;
+       std::getline(groups, hierarchy, ':') && std::getline(groups, controllers, ':') && std::getline(groups, group);) {
+    if (controllers.empty()) free = std::min(free, free_in_cgroup(root, cgroup_v2, group));
+    if (controllers == "memory") free = std::min(free, free_in_cgroup(root, cgroup_v1, group));
+  }
+  return free;
+}
+
 }  // namespace
 
 // The least of what the machine has, what a container or batch queue allows, and what ulimit does.
-std::int64_t free_host_memory(int processes) {
+std::int64_t free_host_memory(int processes, const std::filesystem::path& root) {
   constexpr std::int64_t kibibyte = 1024;
   const std::int64_t physical = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-  std::int64_t free = system_number("/proc/meminfo", "MemAvailable").value_or(physical / kibibyte) * kibibyte;
-
-  const std::string own_group = "/sys/fs/cgroup" + system_value("/proc/self/cgroup", "0::");
-  for (const std::string& group : {own_group, std::string("/sys/fs/cgroup")}) {
-    if (const auto limit = system_number(group + "/memory.max")) {
-      free = std::min(free, *limit - system_number(group + "/memory.stat", "anon ").value_or(0));
-    }
-  }
-  free /= processes;
+  std::int64_t free = system_number(root / "proc/meminfo", "MemAvailable").value_or(physical / kibibyte) * kibibyte;
+  free = std::min(free, free_in_cgroups(root)) / processes;
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-    const std::int64_t mapped = system_number("/proc/self/status", "VmSize").value_or(0) * kibibyte;
+    const std::int64_t mapped = system_number(root / "proc/self/status", "VmSize").value_or(0) * kibibyte;
     free = std::min(free, static_cast<std::int64_t>(limit.rlim_cur) - mapped);
   }
   return std::max<std::int64_t>(free, 0);

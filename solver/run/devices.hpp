@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 
 #include "solver/cuda/gpu.hpp"
@@ -17,6 +18,7 @@ struct CpuInfo {
 CpuInfo describe_cpu();
 
 /// The bytes that this process may take, as one of several that share the machine equally.
-std::int64_t free_host_memory(int processes = 1);
+/// `root` is the folder that holds the system's `proc` and `sys`.
+std::int64_t free_host_memory(int processes = 1, const std::filesystem::path& root = "/");
 
 }  // namespace fdtd
