@@ -15,6 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Python looks for modules in the working directory first, where a user's random.py would stand in for its own.
+std::string python_script(std::string_view statements) {
+  return fmt::format("import sys; sys.path[:] = filter(None, sys.path); {}", statements);
+}
+
 std::vector<char*> as_argv(std::vector<std::string>& words) {
   std::vector<char*> argv(words.size() + 1);
   for (std::size_t k = 0; k < words.size(); ++k) argv[k] = words[k].data();
@@ -28,8 +33,8 @@ void add_package_to_python_path(const fs::path& bin) {
     std::error_code unreadable;
     if (!fs::exists(folder / "fdtd/__init__.py", unreadable)) continue;
     const char* others = std::getenv("PYTHONPATH");
-    setenv("PYTHONPATH", (others == nullptr ? folder.string() : fmt::format("{}:{}", folder.string(), others)).c_str(),
-           1);
+    const bool is_alone = others == nullptr || *others == '\0';  // an empty entry means the working directory
+    setenv("PYTHONPATH", (is_alone ? folder.string() : fmt::format("{}:{}", folder.string(), others)).c_str(), 1);
     return;
   }
 }
@@ -37,8 +42,8 @@ void add_package_to_python_path(const fs::path& bin) {
 bool can_plot(const std::string& python) {
   std::vector<std::string> words{
       python, "-c",
-      "import importlib.util as u, sys; "
-      "sys.exit(not all(map(u.find_spec, ['fdtd', 'h5py', 'matplotlib', 'xarray', 'yaml'])))"};
+      python_script("import importlib.util as u; "
+                    "sys.exit(not all(map(u.find_spec, ['fdtd', 'h5py', 'matplotlib', 'xarray', 'yaml'])))")};
   pid_t child = 0;
   int status = 0;
   return posix_spawnp(&child, python.c_str(), nullptr, nullptr, as_argv(words).data(), environ) == 0 &&
@@ -63,7 +68,8 @@ int plot_command(const std::vector<std::string>& arguments) {
   setenv("FDTD_PROGRAM", program.c_str(), 1);
   add_package_to_python_path(program.parent_path());
 
-  std::vector<std::string> words{find_python(program.parent_path()), "-m", "fdtd.plot"};
+  std::vector<std::string> words{find_python(program.parent_path()), "-c",
+                                 python_script("from fdtd.plot.__main__ import main; sys.exit(main())")};
   words.insert(words.end(), arguments.begin(), arguments.end());
   execvp(words.front().c_str(), as_argv(words).data());
   throw RunError(fmt::format("cannot start {}: {}", words.front(), std::generic_category().message(errno)));

@@ -4,8 +4,8 @@ results = fdtd.run("ring.yaml", out="out/ring", backend="cuda")
 results.monitors["out"].flux.plot()
 """
 
-from fdtd.program import ConfigError, FdtdError
+from fdtd.program import ConfigError, FdtdError, FdtdWarning
 from fdtd.results import Results, open
 from fdtd.running import run
 
-__all__ = ["ConfigError", "FdtdError", "Results", "open", "run"]
+__all__ = ["ConfigError", "FdtdError", "FdtdWarning", "Results", "open", "run"]

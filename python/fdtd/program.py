@@ -11,6 +11,7 @@ import sysconfig
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 PathLike = str | os.PathLike[str]
 
@@ -32,6 +33,15 @@ class ConfigError(FdtdError, ValueError):
         super().__init__(message, BAD_INPUT_STATUS)
 
 
+class FdtdWarning(UserWarning):
+    """A warning of the program, in its own words."""
+
+
+class Output(NamedTuple):
+    text: str  # the standard output
+    warnings: list[str]
+
+
 def find_program() -> Path:
     """$FDTD_PROGRAM, else the program that came with this package, else the one on the PATH."""
     if chosen := os.environ.get("FDTD_PROGRAM"):
@@ -50,8 +60,11 @@ def find_program() -> Path:
     raise FdtdError("the program fdtd was not found: put it on the PATH, or set FDTD_PROGRAM to its path")
 
 
-def call(arguments: Sequence[PathLike], *, show: bool = False) -> str:
-    """Runs the program to its end and returns its standard output. With `show`, its log and progress are shown."""
+def call(arguments: Sequence[PathLike], *, show: bool = False, temporary_config: Path | None = None) -> Output:
+    """Runs the program to its end. With `show`, its log and progress are shown.
+
+    The user never saw a `temporary_config`, so messages lose its name and line, and start with the key.
+    """
     environment = os.environ | ({"FDTD_PROGRESS": "1"} if show and _is_watched() else {})
     with tempfile.TemporaryFile() as output:
         # In a session of its own, the program gets an interrupt exactly once: from here.
@@ -64,15 +77,15 @@ def call(arguments: Sequence[PathLike], *, show: bool = False) -> str:
             start_new_session=True,
         ) as process:
             try:
-                log = _read_log(process, show)
+                log = _read_log(process, show, temporary_config)
             except BaseException:
                 process.send_signal(signal.SIGINT)
-                _read_log(process, show)  # lets it save its results and a checkpoint
+                _read_log(process, show, temporary_config)  # lets it save its results and a checkpoint
                 raise
         if process.returncode != 0:
             raise _failure(log, process.returncode)
         output.seek(0)
-        return os.fsdecode(output.read())
+        return Output(os.fsdecode(output.read()), re.findall(r"^warning: (.*)", log, re.MULTILINE))
 
 
 def _is_watched() -> bool:
@@ -80,15 +93,21 @@ def _is_watched() -> bool:
     return sys.stderr.isatty() or "ipykernel" in sys.modules
 
 
-def _read_log(process: "subprocess.Popen[bytes]", show: bool) -> str:
+def _read_log(process: "subprocess.Popen[bytes]", show: bool, temporary_config: Path | None) -> str:
     assert process.stderr
     decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
     pieces = []
     while chunk := os.read(process.stderr.fileno(), 1 << 16):
         pieces.append(decoder.decode(chunk))
         if show:
-            print(pieces[-1], end="", file=sys.stderr, flush=True)
-    return "".join(pieces)
+            print(_without_places(pieces[-1], temporary_config), end="", file=sys.stderr, flush=True)
+    return _without_places("".join(pieces), temporary_config)
+
+
+def _without_places(log: str, config: Path | None) -> str:
+    if config is None:
+        return log
+    return re.sub(rf"{re.escape(str(config))}(:\d+|, command line): ", "", log).replace(str(config), "the config")
 
 
 def _failure(log: str, status: int) -> FdtdError:

@@ -1,14 +1,15 @@
 """`fdtd.run`: one simulation, from a file or a dict."""
 
-import os
 import re
 import tempfile
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from fdtd.config import to_yaml, write_config
-from fdtd.program import FdtdError, PathLike, call
+from fdtd.inputs import InputFolder
+from fdtd.program import FdtdError, FdtdWarning, Output, PathLike, call
 from fdtd.results import Results
 
 
@@ -21,31 +22,42 @@ def run(config: PathLike | Mapping[str, Any], out: PathLike | None = None, **fla
     `flags` are those of `fdtd run`, such as `backend="cuda"`, `threads=4`, `overwrite=True`, `quiet=True` or
     `set={"time.steps": 100}`.
 
-    Raises ConfigError for bad input and FdtdError if the run fails, each with the program's message.
+    Raises ConfigError for bad input and FdtdError if the run fails, each with the program's message. With `quiet`,
+    the program's warnings are issued as FdtdWarning.
     """
-    array_folder = Path(f"{os.path.abspath(out)}.inputs" if out is not None else "out/inputs")
+    inputs = InputFolder(out)
     show = not flags.pop("quiet", False)
-    arguments = _flag_arguments({"out": out, **flags}, array_folder)
-    with tempfile.TemporaryDirectory(prefix="fdtd-") as folder:
-        if isinstance(config, Mapping):
-            file = Path(folder, "config.yaml")
-            write_config(config, file, array_folder)
-        else:
-            file = Path(config)
-        summary = call(["run", *arguments, "--", file], show=show)
+    try:
+        summary, messages = _call_run(config, _flag_arguments({"out": out, **flags}, inputs), inputs, show)
+    except BaseException:
+        inputs.drop_added()
+        raise
+    inputs.drop_unused()
     if show:
         print(summary, end="")
+    else:
+        for message in messages:
+            warnings.warn(message, FdtdWarning, stacklevel=2)
     return Results(out if out is not None else _folder_named_in(summary))
 
 
-def _flag_arguments(flags: Mapping[str, Any], array_folder: Path) -> list[str]:
+def _call_run(config: PathLike | Mapping[str, Any], arguments: list[str], inputs: InputFolder, show: bool) -> Output:
+    if not isinstance(config, Mapping):
+        return call(["run", *arguments, "--", config], show=show)
+    with tempfile.TemporaryDirectory(prefix="fdtd-") as folder:
+        file = Path(folder, "config.yaml")
+        write_config(config, file, inputs)
+        return call(["run", *arguments, "--", file], show=show, temporary_config=file)
+
+
+def _flag_arguments(flags: Mapping[str, Any], inputs: InputFolder) -> list[str]:
     arguments = []
     for name, value in flags.items():
         flag = "--" + name.replace("_", "-")
         if value is True:
             arguments.append(flag)
         elif isinstance(value, Mapping):
-            arguments += [f"{flag}={key}={to_yaml(item, array_folder)}" for key, item in value.items()]
+            arguments += [f"{flag}={key}={to_yaml(item, inputs)}" for key, item in value.items()]
         elif isinstance(value, list | tuple):
             arguments += [f"{flag}={item}" for item in value]
         elif value is not None and value is not False:

@@ -136,12 +136,36 @@ def test_a_file_runs_into_its_default_folder_and_shows_its_summary(fdtd, capsys)
     fdtd.write(SCENE | {"grid": {"cells": 30, "spacing": 0.03}}, "my scene.yaml")
     assert package.run("my scene.yaml").folder == fdtd.folder / "out/my scene"
     assert "out/my scene" in capsys.readouterr().out
-    package.run("my scene.yaml", overwrite=True, quiet=True)
+    with pytest.warns(package.FdtdWarning):
+        package.run("my scene.yaml", overwrite=True, quiet=True)
     assert capsys.readouterr() == ("", "")
 
 
+def test_a_quiet_run_issues_its_warnings_by_key():
+    with pytest.warns(package.FdtdWarning) as caught:
+        package.run(SCENE, "a", quiet=True, set={"time.courant": 0.9, "initial.0.amplitude": 0})
+    assert any(str(warning.message).startswith("initial.0.amplitude = 0: ") for warning in caught)
+    assert not any("config.yaml" in str(warning.message) for warning in caught)
+    assert {warning.filename for warning in caught} == {__file__}
+
+
+def test_the_inputs_are_those_of_the_results_that_stand(tmp_path):
+    def with_map(epsilon):
+        return SCENE | {"geometry": [{"shape": "map", "file": np.full((2, 2), epsilon)}]}
+
+    (tmp_path / "a.inputs").mkdir()
+    (tmp_path / "a.inputs/mine.h5").write_text("mine")
+    repeat = package.run(package.run(with_map(2.0), "a").config, "b")
+    last = package.run(with_map(3.0), "a", overwrite=True)
+    with pytest.raises(package.ConfigError, match="already holds"):
+        package.run(with_map(4.0), "a")
+    kept = {str(path) for path in (tmp_path / "a.inputs").iterdir()}
+    assert kept == {last.config["geometry"][0]["file"], str(tmp_path / "a.inputs/mine.h5")}
+    assert package.run(repeat.config, "c").materials["epsilon"].max() == 2
+
+
 def test_errors_carry_the_programs_message(tmp_path):
-    with pytest.raises(package.ConfigError, match=r"time\.courant.*unstable"):
+    with pytest.raises(package.ConfigError, match=r"^time\.courant.*unstable"):
         package.run(SCENE | {"time": {"steps": 5, "courant": 1.5}}, "a")
     with pytest.raises(package.ConfigError, match="--kernal"):
         package.run(SCENE, "a", kernal="blocked")

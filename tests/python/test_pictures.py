@@ -44,6 +44,8 @@ def figures(monkeypatch):
 def test_the_command_draws_everything_and_overwrite_removes_it(fdtd):
     config = fdtd.write(SCENE + MORE)
     folder = fdtd.run(config)
+    for module in ("random", "h5py", "fdtd"):  # the user's own, in the working directory
+        (fdtd.folder / f"{module}.py").write_text("raise SystemExit(9)")
     printed = fdtd("plot", folder).stdout.splitlines()
     monitors = [f"monitor_{name}.png" for name in ("rx $1", "out", "total", "map", "far", "modes")]
     assert sorted(printed) == sorted(
@@ -55,6 +57,14 @@ def test_the_command_draws_everything_and_overwrite_removes_it(fdtd):
     (folder / "mine.png").write_text("")
     fdtd("run", config, "--out", folder, "--overwrite")
     assert [path.name for path in folder.glob("*.[pg][ni][gf]")] == ["mine.png"]
+
+
+def test_a_users_picture_is_not_replaced(fdtd, figures):
+    folder = fdtd.run(SCENE, "--set", "time.steps=1")
+    (folder / "geometry.png").write_text("mine")
+    with pytest.raises(package.ConfigError, match="geometry.png is not a picture that fdtd plot drew"):
+        plot_run(folder)
+    assert not figures
 
 
 def test_a_field_is_centred_on_zero_with_the_outline_in_place(fdtd, figures):
@@ -70,12 +80,16 @@ def test_a_field_is_centred_on_zero_with_the_outline_in_place(fdtd, figures):
 
 
 def test_a_config_shows_its_sources_monitors_and_cpml(fdtd, figures):
-    plot_config(fdtd.write(SCENE), fdtd.folder / "scene.png", ["sources.0.center=[-1 um, 0.5 um]"])
+    plot_config(
+        fdtd.write(SCENE),
+        fdtd.folder / "scene.png",
+        ["sources.0.center=[-1 um, 0.5 um]", "boundaries.x_max={type: absorber, cells: 12}"],
+    )
     axes = figures["scene.png"].axes[0]
     points = sorted(tuple(line.get_xydata()[0].round(6)) for line in axes.lines)
     assert points == [(-1, 0.5), (1.2, 0)]
     sizes = sorted((round(patch.get_width(), 6), round(patch.get_height(), 6)) for patch in axes.patches)
-    assert sizes == [(0, 1), (0.5, 3), (0.5, 3), (4, 0.5), (4, 0.5)]
+    assert sizes == [(0, 1), (0.5, 3), (0.6, 3), (4, 0.5), (4, 0.5)]
 
 
 def test_a_sweep_gives_overlaid_spectra_and_a_scan_of_its_finished_points(fdtd, figures):

@@ -37,7 +37,7 @@ def draw(arguments: argparse.Namespace) -> list[Path]:
     if arguments.out or arguments.set:
         raise ConfigError("--out and --set are for a config; the pictures of a run go into its own folder")
     folder = path if path.is_dir() else path.parent
-    if (folder / "sweep.csv").is_file():
+    if (folder / "sweep.csv").is_file() and not (folder / "results.h5").is_file():
         return plot_sweep(folder)
     if (folder / "results.h5").is_file():
         return plot_run(folder, animation=not arguments.no_animation)

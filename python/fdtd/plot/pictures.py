@@ -1,6 +1,7 @@
 """Which pictures a run, a sweep and a config get, and where they go."""
 
 import csv
+import os
 import re
 import tempfile
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ class _Album:
         with (self.folder / PICTURE_LIST).open("a+", encoding="utf-8") as listing:
             listing.seek(0)
             if name not in listing.read().split("\n"):
+                if os.path.lexists(self.folder / name):
+                    raise ConfigError(f"{self.folder / name} is not a picture that fdtd plot drew here; move it")
                 print(name, file=listing)
         self.paths.append(self.folder / name)
         return self.paths[-1]
