@@ -1,8 +1,6 @@
 #pragma once
 
 #include <exception>
-#include <new>
-#include <string>
 
 #include "app/console.hpp"
 #include "solver/core/errors.hpp"
@@ -10,10 +8,17 @@
 namespace fdtd {
 
 /// What to tell the user of an exception.
-inline std::string explain(const std::exception& error) {
-  if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) return error.what();
-  return "out of memory; use fewer cells or smaller snapshots and monitors (fdtd check predicts the need)";
-}
+const char* explain(const std::exception& error);
+
+/// While it lives, a failure that cannot reach `status_of` still ends in one error and exit status 1: an exception
+/// in an OpenMP region or a destructor, or OpenMP's own exit when it cannot start its threads.
+class LastResort {
+ public:
+  LastResort();
+  ~LastResort();
+  LastResort(const LastResort&) = delete;
+  LastResort& operator=(const LastResort&) = delete;
+};
 
 /// Runs a command and returns its exit status. If it throws, prints the error.
 template <class Command>

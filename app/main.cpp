@@ -4,6 +4,7 @@
 #include "app/signals.hpp"
 
 int main(int argc, char** argv) {
+  const fdtd::LastResort last_resort;
   return fdtd::status_of([&] {
     fdtd::handle_signals();
     const fdtd::Launch launch = fdtd::detect_launch();

@@ -164,6 +164,29 @@ def test_a_lack_of_memory_gives_one_message(fdtd):
     assert not (fdtd.folder / "out").exists()
 
 
+@unsanitized
+def test_no_limit_on_memory_aborts_a_run(fdtd):
+    """From the least address space in which the program starts, up through meshing, threads and writing."""
+    scene = BOX.replace("[60, 50]", "[500, 400]").replace("600", "2") + "materials: {glass: {epsilon: 2}}\n"
+    config = fdtd.write(scene + "geometry: [{shape: circle, center: [0.2, 0.2], radius: 0.1, material: glass}]")
+
+    def run_within(megabytes, *arguments):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+
+        return fdtd(*arguments, status=None, preexec_fn=limit)
+
+    least = next(size for size in range(10, 2000, 10) if run_within(size, "schema").returncode == 0)
+    failures = 0
+    for size in range(least, least + 400, 2):
+        done = run_within(size, "run", config, "--overwrite", "--backend", "cpu", "--threads", "2")
+        if done.returncode == 0:
+            break
+        failures += 1
+        assert done.returncode in (1, 2) and re.search("^error: .*memory", done.stderr, re.MULTILINE), done.stderr
+    assert failures > 0 and done.returncode == 0
+
+
 def test_divergence_names_the_first_bad_step_and_place_and_keeps_the_steps_before(fdtd):
     (fdtd.folder / "spike.csv").write_text("time,value\n0,0\n2e-10,0\n2.1e-10,1e38\n1,1e38\n")
     source = "{type: current, component: Ez, center: [40 mm, 30 mm], waveform: {type: samples, file: spike.csv}}"
