@@ -36,8 +36,8 @@ Table describe_problem(const Problem& problem) {
   return {
       {"model", std::string(name_of(grid.model))},
       {"grid", fmt::format("{} cells ({} in all)", cells_text(grid.cells, grid.dimensions()), grid.cells.product())},
-      {"spacing", lengths_text(grid, [&](int axis) { return grid.spacing[axis]; })},
-      {"size", lengths_text(grid, [&](int axis) { return grid.cells[axis] * grid.spacing[axis]; })},
+      {"spacing", lengths_text(grid, [&](int axis) { return grid.shortest_cell(axis); })},
+      {"size", lengths_text(grid, [&](int axis) { return grid.length(axis); })},
       {"dt", fmt::format("{:.6g} s ({:.3g} of the stability limit{})", problem.dt, problem.dt / limit.dt,
                          limit.material.empty() ? "" : ", which " + limit.material + " sets")},
       {"steps",

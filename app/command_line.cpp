@@ -85,7 +85,7 @@ void add_check(CLI::App& app, Command& chosen) {
   parser->add_option("--ranks", options->ranks, "Show how N MPI ranks split the grid, and the memory of each")
       ->type_name("N");
   add_text_flag(*parser, "--preview", "FILE", options->preview,
-                "Also write the meshed materials, sources, monitors and CPML to an HDF5 file");
+                "Also write the meshed materials, sources, monitors and absorbing layers to an HDF5 file");
 }
 
 void add_bench(CLI::App& app, Command& chosen) {

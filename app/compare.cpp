@@ -6,7 +6,7 @@
 
 #include "app/commands.hpp"
 #include "app/console.hpp"
-#include "io/files/output_folder.hpp"
+#include "io/files/file_names.hpp"
 #include "io/hdf5/results.hpp"
 #include "io/report/format.hpp"
 #include "solver/core/errors.hpp"

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include "app/console.hpp"
+#include "app/output_folder.hpp"
+#include "app/run_length.hpp"
 #include "app/signals.hpp"
 #include "io/files/disk.hpp"
-#include "io/files/output_folder.hpp"
 #include "io/hdf5/checkpoint.hpp"
 #include "io/hdf5/results.hpp"
 #include "io/report/format.hpp"
@@ -29,9 +30,6 @@ void require_same_problem(const OutputFolder& folder, const ResultsStatus& resul
 /// The step of the checkpoint to go on from; nothing to start afresh.
 std::optional<Step> find_resume_step(const OutputFolder& folder, const Job& job) {
   if (!folder.has(file_names::checkpoint)) {
-    if (folder.has(file_names::results)) {
-      require_same_problem(folder, read_results_status(folder.path() / file_names::results), job);
-    }
     log_warning(fmt::format("there is no checkpoint in {}, so the run starts at step 0", folder.path().string()));
     return std::nullopt;
   }
@@ -56,9 +54,9 @@ void require_no_output(const OutputFolder& folder) {
       folder.path().string()));
 }
 
-void warn_of_small_disk(const Job& job) {
+void warn_of_small_disk(const OutputFolder& folder, const Job& job) {
   const double needed = disk_need(job);
-  const auto free = static_cast<double>(free_disk_space(job.output.directory));
+  const auto free = static_cast<double>(free_disk_space(folder.path()));
   if (needed <= free) return;
   log_warning(fmt::format("the output may take up to {} and the disk has {} free", with_prefix(needed, "B"),
                           with_prefix(free, "B")));
@@ -102,10 +100,8 @@ std::vector<KernelTiming> time_other_kernels(const Job& job, Executor& executor,
   return timings;
 }
 
-}  // namespace
-
-Report execute(const Job& job, Executor& executor, IfPresent if_present, bool show_progress, const Stopwatch& clock) {
-  OutputFolder folder(job.output.directory);
+Report run_in(OutputFolder& folder, const Job& job, Executor& executor, IfPresent if_present, bool show_progress,
+              const Stopwatch& clock) {
   if (if_present == IfPresent::refuse) require_no_output(folder);
   const std::optional<Step> resume = if_present == IfPresent::resume ? find_resume_step(folder, job) : std::nullopt;
 
@@ -126,7 +122,7 @@ Report execute(const Job& job, Executor& executor, IfPresent if_present, bool sh
     folder.clear_leftovers();
   } else {
     folder.clear();
-    warn_of_small_disk(job);
+    warn_of_small_disk(folder, job);
   }
   run_into(folder.path(), job, executor, simulation, std::move(state), show_progress, clock, report);
 
@@ -134,6 +130,60 @@ Report execute(const Job& job, Executor& executor, IfPresent if_present, bool sh
   report.total_seconds = clock.seconds();
   write_text(folder.path() / file_names::report, report_json(report, job));
   return report;
+}
+
+/// The folder's run, if it is complete and has no checkpoint: one that `--resume` can neither extend nor replace.
+std::optional<ResultsStatus> find_finished_run(const OutputFolder& folder, const Job& job) {
+  if (folder.has(file_names::checkpoint) || !folder.has(file_names::results)) return std::nullopt;
+  ResultsStatus results = read_results_status(folder.path() / file_names::results);
+  require_same_problem(folder, results, job);
+  if (!results.complete) return std::nullopt;
+  if (compare_length(job, results) == Length::maybe_shorter) {
+    throw InputError(
+        fmt::format("cannot resume in {}: it holds a finished run of {} steps, and {}. To replace it, use --overwrite "
+                    "in place of --resume",
+                    folder.path().string(), results.steps,
+                    job.problem.steps < results.steps ? fmt::format("this one has only {}", job.problem.steps)
+                                                      : "this one's time.until_decayed may end it sooner"));
+  }
+  return results;
+}
+
+// A run's last frame may be off the schedule, and then a longer run has none to put in its place.
+void delete_last_frame(const OutputFolder& folder, const Job& job, Step last) {
+  if (job.output.snapshots && last % job.output.snapshots->every != 0) {
+    std::filesystem::remove(folder.path() / file_names::frame(last));
+  }
+}
+
+std::optional<Report> execute_in(const std::filesystem::path& path, const Job& job, Executor& executor,
+                                 IfPresent if_present, bool show_progress, const Stopwatch& clock) {
+  OutputFolder folder(path);
+  folder.require_free_for_run();
+  const auto finished = if_present == IfPresent::resume ? find_finished_run(folder, job) : std::nullopt;
+  if (!finished) return run_in(folder, job, executor, if_present, show_progress, clock);
+  if (compare_length(job, *finished) == Length::same) return std::nullopt;
+
+  const std::filesystem::path rerun = path / file_names::rerun;
+  log_info(
+      fmt::format("the finished run has no checkpoint, so this longer one goes into {}, and replaces it once complete",
+                  rerun.string()));
+  folder.claim();
+  std::optional<Report> report = execute_in(rerun, job, executor, IfPresent::resume, show_progress, clock);
+  if (report && report->summary.ending == Ending::interrupted) return report;
+  const DeferredInterrupts deferred;
+  if (read_results_status(rerun / file_names::results).steps != finished->steps) {
+    delete_last_frame(folder, job, finished->steps);
+  }
+  folder.adopt_rerun();
+  return report;
+}
+
+}  // namespace
+
+std::optional<Report> execute(const Job& job, Executor& executor, IfPresent if_present, bool show_progress,
+                              const Stopwatch& clock) {
+  return execute_in(job.output.directory, job, executor, if_present, show_progress, clock);
 }
 
 }  // namespace fdtd

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "io/report/report.hpp"
 #include "solver/model/job.hpp"
@@ -12,7 +13,8 @@ namespace fdtd {
 enum class IfPresent : std::uint8_t { refuse, overwrite, resume };
 
 /// Runs a job into its output folder, which stays untouched until the job is known to be sound.
-/// `clock` started when the user began to wait.
-Report execute(const Job& job, Executor& executor, IfPresent if_present, bool show_progress, const Stopwatch& clock);
+/// `clock` started when the user began to wait. Returns nothing if it was to resume a run that is already done.
+std::optional<Report> execute(const Job& job, Executor& executor, IfPresent if_present, bool show_progress,
+                              const Stopwatch& clock);
 
 }  // namespace fdtd

@@ -18,8 +18,15 @@ int run_command(const RunOptions& options) {
 
   IfPresent if_present = options.overwrite ? IfPresent::overwrite : IfPresent::refuse;
   if (options.resume) if_present = IfPresent::resume;
-  const Report report = execute(job, *make_executor(job, options), if_present, !options.quiet, clock);
+  const std::optional<Report> outcome = execute(job, *make_executor(job, options), if_present, !options.quiet, clock);
+  const std::string folder_line = table_text({{"results", job.output.directory.string()}});
+  if (!outcome) {
+    log_info("this run is already complete");
+    if (!options.quiet || options.flags.out.empty()) print_result(folder_line);
+    return interrupted_status();
+  }
 
+  const Report& report = *outcome;
   for (const std::string& warning : report.summary.warnings) log_warning(warning);
   if (report.summary.ending == Ending::interrupted) {
     log_warning(fmt::format("interrupted at step {} of {}, with a checkpoint; to go on, run again with --resume",
@@ -28,7 +35,7 @@ int run_command(const RunOptions& options) {
   if (!options.quiet) {
     print_result(report_text(report, job.output.directory));
   } else if (options.flags.out.empty()) {
-    print_result(table_text({{"results", job.output.directory.string()}}));
+    print_result(folder_line);
   }
   return interrupted_status();
 }

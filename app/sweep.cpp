@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cerrno>
+#include <fstream>
 #include <set>
 
 #include <fmt/format.h>
@@ -7,11 +9,12 @@
 #include "app/console.hpp"
 #include "app/execute.hpp"
 #include "app/failure.hpp"
+#include "app/output_folder.hpp"
+#include "app/run_length.hpp"
 #include "app/signals.hpp"
 #include "app/sweep_points.hpp"
 #include "io/config/config.hpp"
 #include "io/files/disk.hpp"
-#include "io/files/output_folder.hpp"
 #include "io/hdf5/results.hpp"
 #include "io/report/format.hpp"
 #include "io/report/progress.hpp"
@@ -20,27 +23,30 @@
 namespace fdtd {
 namespace {
 
-constexpr std::string_view point_prefix = "point_";
+std::string name_of_point(std::size_t point) { return fmt::format("point_{:03}", point); }
 
 bool is_finished(const Job& job) {
   const std::filesystem::path file = job.output.directory / file_names::results;
   if (!std::filesystem::exists(file)) return false;
   const ResultsStatus results = read_results_status(file);
-  // Where a run ends by decay, only the config can tell whether the same end was asked for.
-  return results.complete &&
-         (job.problem.until_decayed ? results.config == job.resolved_config : results.steps == job.problem.steps);
+  return results.complete && compare_length(job, results) == Length::same;
 }
 
-void clear_points(const std::filesystem::path& sweep) {
-  for (const auto& entry : std::filesystem::directory_iterator(sweep)) {
-    if (!entry.path().filename().string().starts_with(point_prefix) || !entry.is_directory()) continue;
-    const OutputFolder point(entry.path());
-    if (!point.has(file_names::lock)) continue;  // fdtd never wrote there
-    point.clear();
-    std::error_code has_other_files;
-    std::filesystem::remove(point.path() / file_names::lock);
-    std::filesystem::remove(point.path(), has_other_files);
-  }
+/// The points of the sweep that last used the folder. Any other folder in it is the user's, whatever its name.
+std::size_t count_listed_points(const OutputFolder& folder) {
+  if (!folder.has(file_names::sweep)) return 0;
+  std::ifstream table(folder.path() / file_names::sweep);
+  if (!table) fail_to_read(folder.path() / file_names::sweep, errno);
+  std::size_t count = 0;
+  for (std::string row; std::getline(table, row);) count += row.starts_with(name_of_point(count) + ',') ? 1 : 0;
+  return count;
+}
+
+void require_no_link_to_results(const std::filesystem::path& point) {
+  if (!std::filesystem::is_symlink(point) || !OutputFolder(point).has_output()) return;
+  throw InputError(fmt::format(
+      "{} is a link to results elsewhere, which --overwrite does not replace; remove the link, or add --out DIR",
+      point.string()));
 }
 
 class Sweep {
@@ -89,8 +95,6 @@ class Sweep {
     if (!options_.quiet || options_.flags.out.empty()) print_result(table_text(summary));
   }
 
-  static std::string name_of_point(std::size_t point) { return fmt::format("{}{:03}", point_prefix, point); }
-
   Job read_point(std::size_t point, const std::string& out) const {
     ConfigFlags flags = options_.flags;
     flags.out = out;
@@ -116,19 +120,24 @@ class Sweep {
   }
 
   void prepare_folder() {
-    if (!options_.overwrite && folder_.has(file_names::results)) {
+    folder_.require_free_for_sweep();
+    if (!options_.overwrite && folder_.has_own(file_names::results)) {
       throw InputError(
           fmt::format("{} holds the results of a single run. Add --overwrite to replace them, or --out DIR "
                       "to write elsewhere",
                       folder_.path().string()));
     }
     folder_.claim();
-    if (options_.overwrite) {
-      folder_.clear();
-      clear_points(folder_.path());
-    } else {
-      for (std::size_t point = 0; point < points_.size(); ++point) require_no_other_problem(point);
-    }
+    if (options_.overwrite) return start_afresh();
+    for (std::size_t point = 0; point < points_.size(); ++point) require_no_other_problem(point);
+  }
+
+  void start_afresh() const {
+    const auto folder_of = [&](std::size_t point) { return folder_.path() / name_of_point(point); };
+    for (std::size_t point = 0; point < points_.size(); ++point) require_no_link_to_results(folder_of(point));
+    const std::size_t count = std::max(points_.size(), count_listed_points(folder_));
+    for (std::size_t point = 0; point < count; ++point) OutputFolder::remove(folder_of(point));
+    folder_.clear();
   }
 
   void require_no_other_problem(std::size_t point) const {
@@ -153,19 +162,24 @@ class Sweep {
     try {
       const Stopwatch clock;
       const Job job = read_point(point, (folder_.path() / name_of_point(point)).string());
-      if (is_finished(job)) {
+      if (!options_.overwrite && is_finished(job)) {
         outcome.status = "done";
         ++skipped_;
         return;
       }
       warn_once(point, job.warnings);
-      const bool has_checkpoint = std::filesystem::exists(job.output.directory / file_names::checkpoint);
+      const auto has = [&](std::string_view name) { return std::filesystem::exists(job.output.directory / name); };
+      const bool resumes = !options_.overwrite && (has(file_names::results) || has(file_names::checkpoint));
       LocalExecutor executor(job);
-      const Report report =
-          execute(job, executor, has_checkpoint ? IfPresent::resume : IfPresent::overwrite, false, clock);
-      kernels_.insert(kernel_text(report.choice, report.precision));
-      warn_once(point, report.summary.warnings);
-      if (report.summary.ending != Ending::interrupted) outcome = {"done", fmt::format("{:.4g}", report.total_seconds)};
+      const auto report = execute(job, executor, resumes ? IfPresent::resume : IfPresent::overwrite, false, clock);
+      if (!report) {
+        outcome.status = "done";
+        return;
+      }
+      kernels_.insert(kernel_text(report->choice, report->precision));
+      warn_once(point, report->summary.warnings);
+      if (report->summary.ending != Ending::interrupted)
+        outcome = {"done", fmt::format("{:.4g}", report->total_seconds)};
     } catch (const std::exception& error) {
       outcome = {.status = "failed", .message = explain(error)};
       bar_.erase();

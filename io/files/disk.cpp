@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 #include <limits>
 
 #include <fcntl.h>
@@ -23,6 +24,19 @@ void fail_to_write(const fs::path& file, std::string_view cause) {
 
 void fail_to_write(const fs::path& file, int error_number) {
   fail_to_write(file, std::generic_category().message(error_number));
+}
+
+void fail_to_read(const fs::path& file, int error_number) {
+  throw RunError(fmt::format("cannot read {}: {}", file.string(), std::generic_category().message(error_number)));
+}
+
+std::string read_start(const fs::path& file, std::size_t bytes) {
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) fail_to_read(file, errno);
+  std::string start(bytes, '\0');
+  if (stream.read(start.data(), std::ssize(start)).bad()) fail_to_read(file, errno);
+  start.resize(static_cast<std::size_t>(stream.gcount()));
+  return start;
 }
 
 std::int64_t free_disk_space(const fs::path& path) {

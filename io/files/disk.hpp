@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 // Writing that a crash or a full disk cannot spoil. Every failure is a RunError that names the file and the cause.
@@ -9,6 +10,10 @@ namespace fdtd {
 
 [[noreturn]] void fail_to_write(const std::filesystem::path& file, std::string_view cause);
 [[noreturn]] void fail_to_write(const std::filesystem::path& file, int error_number);
+[[noreturn]] void fail_to_read(const std::filesystem::path& file, int error_number);
+
+/// The first bytes of a file, or all of a shorter one.
+std::string read_start(const std::filesystem::path& file, std::size_t bytes);
 
 /// The free bytes on the disk that holds, or would hold, this path.
 std::int64_t free_disk_space(const std::filesystem::path& path);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/files/disk.hpp"
+#include "io/hdf5/file_kind.hpp"
 #include "io/hdf5/scene.hpp"
 
 namespace fdtd {
@@ -59,14 +60,21 @@ void write_outlines(hid_t file, const Problem& problem) {
   write_layers(file, problem.grid);
 }
 
+// An empty file, as mktemp makes, has nothing to lose.
+void require_replaceable(const std::filesystem::path& file) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  if (!fs::exists(fs::symlink_status(file, absent))) return;
+  if (fs::is_regular_file(file, absent) && (fs::is_empty(file) || kind_of_file(file) == FileKind::preview)) return;
+  throw InputError(fmt::format(
+      "--preview {}: this exists and is not an earlier preview, so it stays; give another name, such as preview.h5",
+      file.string()));
+}
+
 }  // namespace
 
 void write_preview(const std::filesystem::path& file, const Job& job) try {
-  if (std::error_code absent;
-      std::filesystem::exists(file, absent) && !std::filesystem::is_regular_file(file, absent)) {
-    throw InputError(
-        fmt::format("--preview {}: this is not a plain file; give a name such as scene.h5", file.string()));
-  }
+  require_replaceable(file);
   Draft draft(file);
   const h5::Id preview = h5::create_file(draft.path());
   write_job_attributes(preview, job);

@@ -19,6 +19,7 @@ constexpr std::string_view seal_lead = "fdtd checkpoint, format ";
 
 std::string seal_of(const std::filesystem::path& file, int format) {
   std::ifstream stream(file, std::ios::binary);
+  if (!stream) fail_to_read(file, errno);
   stream.seekg(seal_size);
   std::vector<char> buffer(1 << 20);
   std::int64_t length = 0;
@@ -27,6 +28,7 @@ std::string seal_of(const std::filesystem::path& file, int format) {
     checksum = crc32(checksum, reinterpret_cast<const Bytef*>(buffer.data()), static_cast<uInt>(stream.gcount()));
     length += stream.gcount();
   }
+  if (stream.bad()) fail_to_read(file, errno);
   std::string seal = fmt::format("{}{}, {} bytes, crc32 {:08x}\n", seal_lead, format, length, checksum);
   seal.resize(seal_size);
   return seal;
@@ -35,15 +37,15 @@ std::string seal_of(const std::filesystem::path& file, int format) {
 }  // namespace
 
 void write_seal(const std::filesystem::path& file, int format) {
+  const std::string seal = seal_of(file, format);
   std::fstream stream(file, std::ios::binary | std::ios::in | std::ios::out);
-  if (!(stream << seal_of(file, format) << std::flush)) fail_to_write(file, errno);
+  if (!(stream << seal << std::flush)) fail_to_write(file, errno);
 }
 
+bool has_seal(const std::filesystem::path& file) { return read_start(file, seal_lead.size()) == seal_lead; }
+
 void check_seal(const std::filesystem::path& file, int format) {
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw InputError(std::generic_category().message(errno));
-  std::string seal(seal_size, '\0');
-  stream.read(seal.data(), seal_size);
+  const std::string seal = read_start(file, seal_size);
   if (!seal.starts_with(seal_lead)) throw InputError("it is damaged, or is not a checkpoint: its header is missing");
 
   int found = 0;

@@ -11,6 +11,9 @@ inline constexpr std::size_t seal_size = 512;
 
 void write_seal(const std::filesystem::path& file, int format);
 
+/// Whether the file starts as a seal does, be it whole or not.
+bool has_seal(const std::filesystem::path& file);
+
 /// Throws InputError with the reason, unless the file is whole and of this format.
 void check_seal(const std::filesystem::path& file, int format);
 

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "io/files/disk.hpp"
-#include "io/files/output_folder.hpp"
+#include "io/files/file_names.hpp"
 #include "io/vtk/image.hpp"
 #include "solver/run/snapshots.hpp"
 #include "solver/run/stopwatch.hpp"

@@ -79,9 +79,11 @@ def test_every_model_resumes(fdtd, model, axes, component):
     outputs.assert_same_results(fdtd.run(scene, "--resume", out=out), fdtd.run(scene))
 
 
-def test_without_a_checkpoint_the_run_starts_at_step_0_and_says_so(fdtd, out, unbroken):
+def test_without_a_checkpoint_an_unfinished_run_starts_at_step_0_and_says_so(fdtd, out, unbroken):
     (out / "checkpoint.h5").unlink()
     assert "different problem" in refusal(fdtd, out, "--set", "materials.mixed.epsilon=5")
+    with h5py.File(out / "results.h5", "r+") as file:
+        file.attrs["complete"] = 0
     assert "step 0" in fdtd("run", SCENE, "--out", out, "--resume", "--quiet").stderr
     outputs.assert_same_results(out, unbroken)
 

@@ -1,9 +1,8 @@
-#include "io/files/output_folder.hpp"
+#include "app/output_folder.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <charconv>
+#include <cstdio>
 #include <fstream>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "app/own_files.hpp"
 #include "io/files/disk.hpp"
 #include "solver/core/errors.hpp"
 
@@ -19,35 +19,17 @@ namespace fdtd {
 
 namespace fs = std::filesystem;
 
-std::string file_names::frame(Step step) { return fmt::format("fields_{:08}.vti", step); }
-
-std::optional<Step> file_names::step_of_frame(const std::string& name) {
-  Step step = 0;
-  std::from_chars(name.data() + (name.find('_') + 1), name.data() + name.size(), step);
-  return name == frame(step) ? std::optional(step) : std::nullopt;
-}
-
 namespace {
 
-// The checkpoint is first, so that a deletion that is cut short never leaves one without its results.
-constexpr std::array fixed_names{file_names::checkpoint, file_names::series, file_names::results,
-                                 file_names::timings,    file_names::report, file_names::sweep};
+bool is_draft(const std::string& name) { return name.ends_with(Draft::suffix); }
 
-bool is_output(const std::string& name) {
-  return std::ranges::count(fixed_names, name) > 0 || file_names::step_of_frame(name);
-}
-
-bool is_draft(const std::string& name) {
-  return name.ends_with(Draft::suffix) && is_output(name.substr(0, name.size() - Draft::suffix.size()));
-}
-
-std::vector<fs::path> files_in(const fs::path& folder, bool (*wanted)(const std::string&)) {
-  std::vector<fs::path> files;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-    if (wanted(entry.path().filename().string())) files.push_back(entry.path());
+void refuse_foreign_files(const fs::path& folder, bool of_sweep) {
+  for (const std::string& name : find_named_files(folder).foreign) {
+    if (name.starts_with(file_names::sweep) != of_sweep) continue;
+    throw InputError(fmt::format(
+        "{} is not a file that fdtd wrote, and the {} needs its name; move it, or choose another folder with --out",
+        (folder / name).string(), of_sweep ? "sweep" : "run"));
   }
-  return files;
 }
 
 void delete_file(const fs::path& file) {
@@ -89,7 +71,14 @@ bool OutputFolder::has(std::string_view name) const {
   return fs::exists(path_ / name, unknown);
 }
 
-bool OutputFolder::has_output() const { return !files_in(path_, is_output).empty(); }
+bool OutputFolder::has_own(std::string_view name) const {
+  return std::ranges::count(find_named_files(path_).own, name) > 0;
+}
+
+bool OutputFolder::has_output() const { return !std::ranges::all_of(find_named_files(path_).own, is_draft); }
+
+void OutputFolder::require_free_for_run() const { refuse_foreign_files(path_, false); }
+void OutputFolder::require_free_for_sweep() const { refuse_foreign_files(path_, true); }
 
 void OutputFolder::claim() {
   if (lock_ >= 0) return;
@@ -113,16 +102,41 @@ void OutputFolder::lock(int open_flags) {
   lock_ = descriptor;
 }
 
+// In order of name. So a deletion that is cut short leaves no checkpoint without its results, and no frame without a
+// file that shows whose it is.
 void OutputFolder::clear() const {
-  for (const std::string_view name : fixed_names) delete_file(path_ / name);
-  for (const fs::path& frame : files_in(path_, is_output)) delete_file(frame);
-  clear_leftovers();
+  remove(path_ / file_names::rerun);
+  for (const std::string& name : find_named_files(path_).own) delete_file(path_ / name);
   delete_pictures(path_);
 }
 
 void OutputFolder::clear_leftovers() const {
-  delete_file(path_ / file_names::report);
-  for (const fs::path& draft : files_in(path_, is_draft)) delete_file(draft);
+  for (const std::string& name : find_named_files(path_).own) {
+    if (name == file_names::report || is_draft(name)) delete_file(path_ / name);
+  }
+}
+
+void OutputFolder::remove(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_symlink(path, ignored) || !fs::exists(path / file_names::lock, ignored)) return;
+  const OutputFolder folder(path);
+  folder.clear();
+  delete_file(path / file_names::lock);
+  fs::remove(path, ignored);  // only if it is now empty
+}
+
+void OutputFolder::adopt_rerun() const {
+  const fs::path rerun = path_ / file_names::rerun;
+  const auto adopt = [&](std::string_view name) {
+    if (std::rename((rerun / name).c_str(), (path_ / name).c_str()) != 0) fail_to_write(path_ / name, errno);
+  };
+  sync_to_disk(rerun / file_names::results);
+  for (const std::string& name : find_named_files(rerun).own) {
+    if (name != file_names::results && name != file_names::checkpoint) adopt(name);
+  }
+  adopt(file_names::results);
+  if (fs::exists(rerun / file_names::checkpoint)) adopt(file_names::checkpoint);
+  remove(rerun);
 }
 
 }  // namespace fdtd

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "io/files/file_names.hpp"
+
+namespace fdtd {
+
+/// The folder of a run or a sweep. While this object holds it, no other process can. It deletes and replaces only
+/// files that fdtd wrote.
+class OutputFolder {
+ public:
+  /// Writes nothing. Throws InputError if the path is a file or another run has the folder.
+  explicit OutputFolder(std::filesystem::path path);
+  ~OutputFolder();
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+  bool has(std::string_view name) const;
+  /// Whether it holds a file of this name that fdtd wrote.
+  bool has_own(std::string_view name) const;
+  /// Whether it holds any finished file that fdtd wrote.
+  bool has_output() const;
+
+  /// These throw InputError if someone else's file has a name that a run, or a sweep, needs.
+  void require_free_for_run() const;
+  void require_free_for_sweep() const;
+
+  /// Creates and locks the folder, if that is still to do.
+  void claim();
+  void clear() const;
+  /// Deletes what a resumed run must not inherit: unfinished files, and the report.
+  void clear_leftovers() const;
+  /// Clears the folder, and deletes it if nothing else is in it. Leaves a link, and all that lies behind it.
+  static void remove(const std::filesystem::path& path);
+
+  /// Puts the files of the complete run in the subfolder `file_names::rerun` in place of this folder's. If that is cut
+  /// short, another call finishes it.
+  void adopt_rerun() const;
+
+ private:
+  void lock(int open_flags);
+
+  std::filesystem::path path_;
+  int lock_ = -1;
+};
+
+}  // namespace fdtd

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+#include "io/hdf5/results.hpp"
+#include "solver/model/job.hpp"
+
+namespace fdtd {
+
+enum class Length : std::uint8_t { same, longer, maybe_shorter };
+
+/// Where a job would end, against a complete run of the same problem.
+Length compare_length(const Job& job, const ResultsStatus& finished);
+
+}  // namespace fdtd

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "solver/core/box.hpp"
+
+/// What an output folder holds.
+namespace fdtd::file_names {
+
+inline constexpr std::string_view results = "results.h5";
+inline constexpr std::string_view checkpoint = "checkpoint.h5";
+inline constexpr std::string_view series = "fields.pvd";
+inline constexpr std::string_view timings = "timings.csv";
+inline constexpr std::string_view report = "report.json";
+inline constexpr std::string_view sweep = "sweep.csv";
+inline constexpr std::string_view rerun = "rerun.partial";      // the folder of a run that will replace a finished one
+inline constexpr std::string_view pictures = ".fdtd-pictures";  // what `fdtd plot` wrote, a path a line
+inline constexpr std::string_view lock = ".fdtd-lock";
+
+std::string frame(Step step);
+/// The inverse of `frame`; nothing for any other name.
+std::optional<Step> step_of_frame(const std::string& name);
+
+}  // namespace fdtd::file_names

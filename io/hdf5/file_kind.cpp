@@ -1,0 +1,19 @@
+#include "io/hdf5/file_kind.hpp"
+
+#include "io/hdf5/h5.hpp"
+#include "io/hdf5/seal.hpp"
+
+namespace fdtd {
+
+FileKind kind_of_file(const std::filesystem::path& file) try {
+  if (has_seal(file)) return FileKind::checkpoint;
+  const h5::Id root = h5::open_file(file);
+  const auto has = [&](const char* attribute) { return H5Aexists(root, attribute) > 0; };
+  if (!has("fdtd_version") || !has("identity")) return FileKind::foreign;
+  if (has("steps")) return FileKind::results;
+  return has("step") ? FileKind::checkpoint : FileKind::preview;
+} catch (const h5::Error&) {
+  return FileKind::unreadable;
+}
+
+}  // namespace fdtd
