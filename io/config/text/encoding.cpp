@@ -4,10 +4,12 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <memory>
 #include <system_error>
 
 #include <fmt/core.h>
-#include <utf8/unchecked.h>
+#include <iconv.h>
+#include <utf8/core.h>
 
 #include "solver/core/errors.hpp"
 
@@ -18,51 +20,38 @@ using namespace std::string_view_literals;
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-struct CodeUnits {
-  std::size_t bytes = 1;
-  bool big_endian = false;
-};
+constexpr std::string_view windows_charset = "CP1252";
 
-// Without a byte order mark the first character is taken to be ASCII, so its zero bytes tell.
-CodeUnits detect_code_units(std::string_view bytes) {
-  if (bytes.size() < 2) return {};
-  if (bytes.starts_with("\0\0"sv)) return {4, true};
-  if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.substr(1).starts_with("\0\0\0"sv)) return {4, false};
-  if (bytes.starts_with("\xFE\xFF") || bytes[0] == 0) return {2, true};
-  if (bytes.starts_with("\xFF\xFE") || bytes[1] == 0) return {2, false};
-  return {};
+// Without a byte order mark the first character is taken to be ASCII, so its zero bytes tell, as YAML prescribes.
+std::string_view charset_of(std::string_view bytes) {
+  if (bytes.size() >= 2) {
+    if (bytes.starts_with("\0\0"sv)) return "UTF-32BE";
+    if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.substr(1).starts_with("\0\0\0"sv)) return "UTF-32LE";
+    if (bytes.starts_with("\xFE\xFF") || bytes[0] == 0) return "UTF-16BE";
+    if (bytes.starts_with("\xFF\xFE") || bytes[1] == 0) return "UTF-16LE";
+  }
+  return utf8::is_valid(bytes.begin(), bytes.end()) ? "UTF-8" : windows_charset;
 }
 
-std::string from_wide(std::string_view bytes, CodeUnits units) {
-  const auto unit_at = [&](std::size_t at) {
-    std::uint32_t unit = 0;
-    for (std::size_t k = 0; k < units.bytes; ++k) {
-      unit = unit << 8U | static_cast<unsigned char>(bytes[at + (units.big_endian ? k : units.bytes - 1 - k)]);
-    }
-    return unit;
-  };
-  std::string text;
-  std::size_t at = 0;
-  for (; at + units.bytes <= bytes.size(); at += units.bytes) {
-    std::uint32_t code = unit_at(at);
-    if (code / 0x400 == 0xD800 / 0x400 && at + 2 * units.bytes <= bytes.size()) {
-      at += units.bytes;
-      code = 0x10000 + (code % 0x400 << 10U) + unit_at(at) % 0x400;
-    }
-    if (code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) break;
-    utf8::unchecked::append(code, std::back_inserter(text));
+std::string to_utf8(std::string bytes, std::string_view charset) {
+  if (charset == "UTF-8") return bytes;
+  if (charset == windows_charset) {  // it leaves five bytes unassigned, which comments in other code pages may hold
+    std::ranges::replace_if(
+        bytes, [](char c) { return "\x81\x8D\x8F\x90\x9D"sv.find(c) != std::string_view::npos; }, '?');
   }
-  if (at != bytes.size()) throw InputError("the file is damaged, or is not text; save it as UTF-8");
-  return text;
-}
-
-std::string from_windows_1252(std::string_view bytes) {
-  constexpr std::u16string_view from_0x80 = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";  // the rest is Latin-1
-  std::string text;
-  for (const char c : bytes) {
-    const std::uint32_t byte = static_cast<unsigned char>(c);
-    utf8::unchecked::append(byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte, std::back_inserter(text));
+  iconv_t opened = iconv_open("UTF-8", std::string(charset).c_str());
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+    throw InputError(fmt::format("this system cannot convert text from {}; save the file as UTF-8", charset));
   }
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+  std::string text(3 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter.get(), &from, &unread, &to, &room);
+  if (unread > 0) throw InputError("the file is damaged, or is not text; save it as UTF-8");
+  text.resize(text.size() - room);
   return text;
 }
 
@@ -89,12 +78,19 @@ std::string read_bytes(const std::filesystem::path& file, std::int64_t limit) {
     throw InputError(
         fmt::format("cannot open {}: {}; check the path", file.string(), std::generic_category().message(errno)));
   }
+  const auto require_within_limit = [&](std::int64_t size) {
+    if (size <= limit) return;
+    throw InputError(fmt::format("{} is too large: the limit is {} MiB", file.string(), limit / (1 << 20)));
+  };
   std::string bytes;
+  if (std::filesystem::is_regular_file(file, ignored)) {  // a pipe's size shows only as it is read
+    const std::uintmax_t size = std::filesystem::file_size(file);
+    require_within_limit(static_cast<std::int64_t>(size));
+    bytes.reserve(size);
+  }
   std::array<char, 1U << 16U> block{};
   while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
-    if (std::ssize(bytes) + stream.gcount() > limit) {
-      throw InputError(fmt::format("{} is too large: the limit is {} MiB", file.string(), limit / (1 << 20)));
-    }
+    require_within_limit(std::ssize(bytes) + stream.gcount());
     bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
   }
   if (stream.bad()) throw InputError(fmt::format("cannot read {}", file.string()));
@@ -102,10 +98,7 @@ std::string read_bytes(const std::filesystem::path& file, std::int64_t limit) {
 }
 
 std::string decode_text(std::string_view bytes) {
-  const CodeUnits units = detect_code_units(bytes);
-  std::string text = units.bytes > 1                              ? from_wide(bytes, units)
-                     : utf8::is_valid(bytes.begin(), bytes.end()) ? std::string(bytes)
-                                                                  : from_windows_1252(bytes);
+  std::string text = to_utf8(std::string(bytes), charset_of(bytes));
   std::size_t start = 0;
   while (text.compare(start, byte_order_mark.size(), byte_order_mark) == 0) start += byte_order_mark.size();
   text.erase(0, start);
