@@ -1,1 +1,1 @@
-fdtd_layer(config PUBLIC fdtd_model PRIVATE fdtd_hdf5 fdtd_vtk yaml-cpp nlohmann_json::nlohmann_json fmt::fmt)
+fdtd_layer(config PUBLIC fdtd_model PRIVATE fdtd_hdf5 yaml-cpp nlohmann_json::nlohmann_json fmt::fmt)

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/config/setting.hpp"
+#include "solver/core/component.hpp"
 
 namespace fdtd::config {
 
@@ -18,6 +20,13 @@ class Diagnostics {
   void warning(const Setting& where, std::string_view message);
   /// For what has no setting, such as an override that cannot be applied.
   void error(std::string message);
+
+  /// Once the model is known, messages offer only what it has.
+  void set_model(Model model) { model_ = model; }
+  const std::optional<Model>& model() const { return model_; }
+  bool model_has(keys::Dimensions range) const {
+    return !model_ || (dimensions(*model_) >= range.least && dimensions(*model_) <= range.most);
+  }
 
   /// Whether further errors are only counted, so that their wording deserves no work.
   bool is_full() const { return errors_.count >= most_listed; }
@@ -42,6 +51,7 @@ class Diagnostics {
   static std::vector<std::string> by_line(Messages messages);
 
   std::string file_;
+  std::optional<Model> model_;
   Messages errors_;
   Messages warnings_;
 };

@@ -7,6 +7,11 @@
 namespace fdtd::config::keys {
 namespace {
 
+constexpr Dimensions only_1d{1, 1};
+constexpr Dimensions only_2d{2, 2};
+constexpr Dimensions only_3d{3, 3};
+constexpr Dimensions maxwell{2, 3};
+
 // clang-format off
 constexpr Key center_key{"center", "vector", "The middle of the region; goes with size"};
 constexpr Key size_key{"size", "vector", "The region's extent along each axis; .inf spans the grid", "0"};
@@ -58,24 +63,24 @@ std::vector<Mapping> all_mappings() {
       {"boundaries", {
           {"all", "wall", "Every face"},
           {"x", "wall", "Both x faces; beats all"},
-          {"y", "wall", "Both y faces (2D and 3D); beats all"},
-          {"z", "wall", "Both z faces (3D only); beats all"},
+          {"y", "wall", "Both y faces (2D and 3D); beats all", "", maxwell},
+          {"z", "wall", "Both z faces (3D only); beats all", "", only_3d},
           {"x_min", "wall", "The lower x face; beats x"},
           {"x_max", "wall", "The upper x face; beats x"},
-          {"y_min", "wall", "The lower y face (2D and 3D); beats y"},
-          {"y_max", "wall", "The upper y face (2D and 3D); beats y"},
-          {"z_min", "wall", "The lower z face (3D only); beats z"},
-          {"z_max", "wall", "The upper z face (3D only); beats z"}}},
+          {"y_min", "wall", "The lower y face (2D and 3D); beats y", "", maxwell},
+          {"y_max", "wall", "The upper y face (2D and 3D); beats y", "", maxwell},
+          {"z_min", "wall", "The lower z face (3D only); beats z", "", only_3d},
+          {"z_max", "wall", "The upper z face (3D only); beats z", "", only_3d}}},
       {"wall_details", {
           {"type", "wall_type", "pec, pmc, periodic, cpml or absorber; wave1d: fixed, free, periodic or absorbing", required},
           {"cells", "count", "The thickness of a cpml (by default 10) or an absorber (40), inside the grid"}}},
       {"material", {
-          {"epsilon", "number", "The relative permittivity at infinite frequency (wave1d takes speed)", "1"},
-          {"index", "number", "The refractive index, in place of epsilon (wave1d takes speed)"},
-          {"mu", "number", "The relative permeability (not in wave1d)", "1"},
-          {"conductivity", "quantity", "The conductivity in S/m (not in wave1d)", "0"},
-          {"poles", "[pole]", "Dispersion: each pole adds to epsilon (not in wave1d)"},
-          {"speed", "quantity", "The speed of waves (wave1d only; other models take epsilon or index)"}}},
+          {"epsilon", "number", "The relative permittivity at infinite frequency (wave1d takes speed)", "1", maxwell},
+          {"index", "number", "The refractive index, in place of epsilon (wave1d takes speed)", "", maxwell},
+          {"mu", "number", "The relative permeability (not in wave1d)", "1", maxwell},
+          {"conductivity", "quantity", "The conductivity in S/m (not in wave1d)", "0", maxwell},
+          {"poles", "[pole]", "Dispersion: each pole adds to epsilon (not in wave1d)", "", maxwell},
+          {"speed", "quantity", "The speed of waves (wave1d only; other models take epsilon or index)", "", only_1d}}},
       {"initial", {
           {"component", "component", "The field component", required},
           {"shape", "initial_shape", "gaussian is exp(-r^2 / width^2); or give a file"},
@@ -124,22 +129,22 @@ Family pole_family() {
 Family shape_family() {
   return {"shape", "shape", {
       {"box", {center_key, {"size", "vector", "The edges; .inf spans the grid"}, min_key, max_key, material_key, wrap_key}},
-      {"circle", {point_key, radius_key, material_key, wrap_key}},
-      {"sphere", {point_key, radius_key, material_key, wrap_key}},
+      {"circle", {point_key, radius_key, material_key, wrap_key}, only_2d},
+      {"sphere", {point_key, radius_key, material_key, wrap_key}, only_3d},
       {"cylinder", {
           point_key, radius_key,
           {"height", "quantity", "The length along the axis; may be .inf", required},
           {"axis", "axis", "The axis: x, y or z", "z"},
-          material_key, wrap_key}},
+          material_key, wrap_key}, only_3d},
       {"polygon", {
           {"vertices", "[pair]", "The corners, each [x, y]", required},
-          {"z", "pair", "[low, high], the extent of the extrusion (3D only)"},
-          material_key, wrap_key}},
+          {"z", "pair", "[low, high], the extent of the extrusion (3D only)", "", only_3d},
+          material_key, wrap_key}, maxwell},
       {"mesh", {
           {"file", "text", "An STL file of a closed surface, ASCII or binary", required},
           {"scale", "vector", "The length of the file's unit, such as 1 mm", "1"},
           {"translate", "vector", "A shift, applied after scale", "0"},
-          material_key, wrap_key}},
+          material_key, wrap_key}, only_3d},
       {"map", {
           {"file", "text", "An HDF5 file", required},
           {"dataset", "text", "Relative permittivities, [y, x] or [z, y, x], as equal pixels", "/epsilon"},
@@ -147,7 +152,7 @@ Family shape_family() {
           {"size", "vector", "The map's extent along each axis"},
           min_key, max_key,
           {"material", "text", "The material that gives mu, conductivity and poles", "vacuum"},
-          wrap_key}}}};
+          wrap_key}, maxwell}}};
 }
 
 Family waveform_family() {
@@ -164,7 +169,9 @@ Family waveform_family() {
       {"sine", {
           {"frequency", "quantity", "The frequency"}, wavelength_key, phase,
           {"ramp", "quantity", "The time over which it is eased in, by default 3 periods"}}},
-      {"samples", {{"file", "text", "A CSV file with a time and a value in each row", required}}}}};
+      {"samples", {
+          {"file", "text", "A CSV file with a time and a value in each row", required},
+          {"column", "text", "In a table of several waveforms, the heading of one or its column's number, from 0"}}}}};
 }
 
 Family source_family() {
@@ -177,9 +184,9 @@ Family source_family() {
       {"plane_wave", {
           center_key, {"size", "vector", "The edges of the box that holds the total field"}, min_key, max_key,
           {"direction", "direction", "The direction of travel, of any length", required},
-          {"polarization", "direction", "The direction of E, across the direction of travel (3D only)"},
+          {"polarization", "direction", "The direction of E, across the direction of travel (3D only)", "", only_3d},
           {"amplitude", "quantity", "The electric field, in V/m", "1"},
-          waveform_key}},
+          waveform_key}, maxwell},
       {"mode", {
           center_key, size_key, min_key, max_key,
           {"direction", "direction", "The direction of travel, such as [-1, 0]; by default the positive axis"},
@@ -187,7 +194,7 @@ Family source_family() {
           {"frequency", "quantity", "The frequency at which the profile is solved; by default the waveform's"},
           wavelength_key,
           {"amplitude", "number", "A factor on the mode", "1"},
-          waveform_key}}}};
+          waveform_key}, only_2d}}};
 }
 
 Family monitor_family() {
@@ -197,20 +204,24 @@ Family monitor_family() {
       {"flux", {
           name_key, center_key, size_key, min_key, max_key, frequencies_key, wavelengths_key,
           {"subtract", "text", "The output folder of a run whose fields at this monitor are subtracted first"},
-          {"fields", "flag", "Whether the fields on the surface are stored, for another run to subtract", "true"}}},
+          {"fields", "flag", "Whether the fields on the surface are stored, for another run to subtract", "true"}},
+       maxwell},
       {"dft", {name_key, center_key, size_key, min_key, max_key, components_key, frequencies_key, wavelengths_key}},
       {"far_field", {
           name_key, center_key, size_key, min_key, max_key, frequencies_key, wavelengths_key,
-          {"angles", "points", "Angles from +x toward +y: a list, or {min, max, count} (2D only; 3D takes theta and phi)"},
-          {"theta", "points", "Angles from +z: a list, or {min, max, count} (3D only; 2D takes angles)"},
-          {"phi", "points", "Angles from +x toward +y: a list, or {min, max, count} (3D only; 2D takes angles)"}}},
+          {"angles", "points", "Angles from +x toward +y: a list, or {min, max, count} (2D only; 3D takes theta and phi)",
+           "", only_2d},
+          {"theta", "points", "Angles from +z: a list, or {min, max, count} (3D only; 2D takes angles)", "", only_3d},
+          {"phi", "points", "Angles from +x toward +y: a list, or {min, max, count} (3D only; 2D takes angles)",
+           "", only_3d}},
+       maxwell},
       {"resonances", {
           name_key, point_key,
           {"component", "component", "The field component; by default the model's first"},
           {"band", "pair", "[low, high], the frequencies to search", required}}},
       {"mode", {
           name_key, center_key, size_key, min_key, max_key, frequencies_key, wavelengths_key,
-          {"modes", "count", "The number of guided modes to measure", "1"}}}}};
+          {"modes", "count", "The number of guided modes to measure", "1"}}, only_2d}}};
 }
 
 // Where the solver has an enum for a choice, the words are in its order.

@@ -8,16 +8,24 @@ namespace fdtd::config::keys {
 
 inline constexpr std::string_view required = "(required)";
 
+/// The models that have a key or a kind of mapping, by their dimensions.
+struct Dimensions {
+  int least = 1;
+  int most = 3;
+};
+
 struct Key {
   std::string_view name;
   std::string_view type;  // one of schema.cpp's basic types or a definition below; "[type]" is a list of them
   std::string_view description;
   std::string_view fallback{};  // the default as a user would write it, or `required`, or nothing
+  Dimensions dimensions{};
 };
 
 struct Mapping {
   std::string_view name;
   std::vector<Key> keys;
+  Dimensions dimensions{};
 };
 
 /// Mappings that the value of one key tells apart, by their names.

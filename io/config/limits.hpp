@@ -21,6 +21,7 @@ inline constexpr std::int64_t far_field_values = 100'000'000;  // frequencies ti
 inline constexpr std::int64_t table_bytes = 64 << 20;          // of one waveform table
 inline constexpr std::int64_t table_rows = 10'000'000;         // over all sources
 inline constexpr std::int64_t triangles = 10'000'000;          // over all shapes
+inline constexpr std::int64_t stl_bytes = 4LL << 30;           // of one STL file
 inline constexpr std::int64_t threads = 4096;
 inline constexpr std::int64_t modes = 100;
 

@@ -16,4 +16,8 @@ struct StoredLength {
 /// Throws InputError if the text is not YAML.
 StoredLength stored_length(const std::string& resolved_config);
 
+/// From two identities, what sets one of their sources or initial fields apart, in the words of `identity_differences`.
+/// The order of the entries does not count, nor which keys give a place or a frequency.
+std::optional<std::string> excitation_difference(const std::string& before, const std::string& now);
+
 }  // namespace fdtd::config

@@ -42,13 +42,16 @@ class Value {
 
   /// `message` is "the cause; the remedy". Only the first fault of a single value is reported.
   void reject(std::string_view message) const;
-  void reject_unknown(std::string_view what, std::span<const std::string_view> known) const;
+  void reject_unknown(std::string_view what, std::span<const std::string_view> known,
+                      std::string_view except = "") const;
   void warn(std::string_view message) const { diagnostics_->warning(*setting_, message); }
   /// Reports it if it is not given.
   bool require() const;
 
   /// Replaces what the resolved config says here; nothing leaves it out.
   void resolve_as(std::string yaml) const;
+  /// The lines that what has been read here adds to the job's identity.
+  std::string identity() const { return identity_lines(*setting_); }
   void identify_as(std::string digest) const { setting_->identity = std::move(digest); }
 
   double number(Dimension dimension, Allow allow = Allow::finite) const;
@@ -58,8 +61,11 @@ class Value {
   /// identity, so a key that is added to the format must leave that of other configs alone.
   bool optional_flag() const;
   std::string text() const;
-  /// The place of the word, in any letter case, among those of the named choice.
-  std::optional<int> choice(std::string_view name) const;
+  /// The place of the word, in any letter case, among those of the named choice. If the model accepts only some of
+  /// them, messages name just the `offered` ones.
+  std::optional<int> choice(std::string_view name, std::span<const std::string_view> offered = {}) const;
+  /// The choice `model`, on which later messages depend.
+  std::optional<Model> model() const;
 
   /// The entries of a list; none if it is not given. A single value counts as a list of one.
   std::vector<Value> list(std::int64_t most = limits::values) const;
@@ -73,7 +79,8 @@ class Value {
 
   /// Makes the keys of the named mapping available, and rejects others.
   void open(std::string_view mapping) const;
-  /// The same for the member of a family that this is. Returns the member's name, or nothing after a fault.
+  /// The same for the member of a family that this is. Returns the member's name, or nothing after a fault,
+  /// which may be that the model lacks it.
   std::string_view open_member(std::string_view family) const;
   Value operator[](std::string_view key) const;
   /// The one that is given of two keys that exclude each other, or the first. The command line beats the file.

@@ -22,7 +22,8 @@ std::string repeated_key_message(const YamlEntry& first) {
   return fmt::format("this key is repeated (first on line {}); keep one", first.line);
 }
 
-std::string unknown_key_message(const YamlEntry& entry, const std::vector<Setting>& known) {
+std::string unknown_key_message(const YamlEntry& entry, const std::vector<Setting>& known,
+                                const Diagnostics& diagnostics) {
   if (entry.node->kind == YamlNode::Kind::null) {
     if (entry.after_digit_comma) return std::string(decimal_comma_message);
     if (entry.key.find_first_of(":=") != std::string::npos) {
@@ -31,15 +32,18 @@ std::string unknown_key_message(const YamlEntry& entry, const std::vector<Settin
   }
   std::vector<std::string_view> names;
   names.reserve(known.size());
-  for (const Setting& setting : known) names.push_back(setting.key);
+  for (const Setting& setting : known) {
+    if (!setting.definition || diagnostics.model_has(setting.definition->dimensions)) names.push_back(setting.key);
+  }
   return "unknown key; " + suggestion(entry.key, names);
 }
 
-template <class Named>
-std::vector<std::string_view> names_of(const std::vector<Named>& items) {
+std::vector<std::string_view> members_in_model(const std::vector<keys::Mapping>& members,
+                                               const Diagnostics& diagnostics) {
   std::vector<std::string_view> names;
-  names.reserve(items.size());
-  for (const Named& item : items) names.push_back(item.name);
+  for (const keys::Mapping& member : members) {
+    if (diagnostics.model_has(member.dimensions)) names.push_back(member.name);
+  }
   return names;
 }
 
@@ -133,7 +137,7 @@ void Value::open_keys(const keys::Mapping& mapping, std::string_view tag) const 
     if (!setting_->parent && entry.key.starts_with("x-")) continue;  // a place for anchors
     const auto child = std::ranges::find_if(children, [&](auto& c) { return equal_ignoring_case(c.key, entry.key); });
     if (child == children.end()) {
-      reject_entry(entry, diagnostics_->is_full() ? "" : unknown_key_message(entry, children));
+      reject_entry(entry, diagnostics_->is_full() ? "" : unknown_key_message(entry, children, *diagnostics_));
     } else if (child->given) {
       reject_entry(entry, repeated_key_message(*child->given));
     } else {
@@ -153,16 +157,22 @@ std::string_view Value::open_member(std::string_view family) const {
   const std::span<const YamlEntry> entries =
       expect_mapping() ? std::span(setting_->given->node->entries) : std::span<const YamlEntry>();
   const auto word = std::ranges::find_if(entries, [&](const YamlEntry& e) { return equal_ignoring_case(e.key, tag); });
+  const std::vector<std::string_view> offered = members_in_model(members, *diagnostics_);
   if (word == entries.end()) {
-    reject(fmt::format("the key {} is missing; add it, with the value {}", tag, alternatives(names_of(members))));
+    reject(fmt::format("the key {} is missing; add it, with the value {}", tag, alternatives(offered)));
     return "";
   }
   for (const keys::Mapping& member : members) {
     if (!equal_ignoring_case(member.name, trimmed(word->node->text))) continue;
+    if (const auto model = diagnostics_->model(); model && !diagnostics_->model_has(member.dimensions)) {
+      reject_entry(*word, fmt::format("this does not exist in the {}D model {}; use a {}", dimensions(*model),
+                                      name_of(*model), alternatives(offered)));
+      return "";
+    }
     open_keys(member, tag);
     return member.name;
   }
-  reject_entry(*word, fmt::format("unknown {}; {}", name, suggestion(word->node->text, names_of(members))));
+  reject_entry(*word, fmt::format("unknown {}; {}", name, suggestion(word->node->text, offered)));
   return "";
 }
 

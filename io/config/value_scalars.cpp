@@ -42,8 +42,12 @@ void Value::reject(std::string_view message) const {
   if (is_sound() || !setting_->children.empty()) diagnostics_->error(*setting_, message);
 }
 
-void Value::reject_unknown(std::string_view what, std::span<const std::string_view> known) const {
-  reject(diagnostics_->is_full() ? "" : fmt::format("unknown {}; {}", what, suggestion(peek(), known)));
+void Value::reject_unknown(std::string_view what, std::span<const std::string_view> known,
+                           std::string_view except) const {
+  if (diagnostics_->is_full()) return reject("");
+  std::vector<std::string_view> offered(known.begin(), known.end());
+  std::erase(offered, except);
+  reject(fmt::format("unknown {}; {}", what, suggestion(peek(), offered)));
 }
 
 bool Value::require() const {
@@ -127,17 +131,23 @@ std::string Value::text() const {
   return std::string(text);
 }
 
-std::optional<int> Value::choice(std::string_view name) const {
+std::optional<int> Value::choice(std::string_view name, std::span<const std::string_view> offered) const {
+  if (!offered.empty() && !is_given()) reject("this key is missing; add it, with the value " + alternatives(offered));
   const std::optional<std::string_view> text = scalar();
   if (!text) return std::nullopt;
   const std::vector<std::string_view>& words = keys::choice(name).words;
   const auto found = std::ranges::find_if(words, [&](auto word) { return equal_ignoring_case(word, trimmed(*text)); });
   if (found == words.end()) {
-    reject_unknown("value", words);
+    reject_unknown("value", offered.empty() ? words : offered);
     return std::nullopt;
   }
   setting_->resolved = *found;
   return static_cast<int>(found - words.begin());
+}
+
+std::optional<Model> Value::model() const {
+  if (const std::optional<int> index = choice("model")) diagnostics_->set_model(static_cast<Model>(*index));
+  return diagnostics_->model();
 }
 
 }  // namespace fdtd::config

@@ -1,7 +1,10 @@
 #include "io/hdf5/read.hpp"
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -78,6 +81,48 @@ std::vector<std::size_t> chunk_of(hid_t dataset, std::size_t rank) {
   return {chunk.begin(), chunk.end()};
 }
 
+/// How netCDF's conventions pack real values into integers.
+struct Packing {
+  double scale = 1;
+  double offset = 0;
+  std::optional<double> missing;  // the stored number that stands for no value
+
+  double unpack(double stored) const {
+    if (stored == missing) {
+      throw h5::Error(fmt::format("it has gaps, where it holds its fill value {}; fill them in", stored));
+    }
+    return stored * scale + offset;
+  }
+};
+
+std::optional<double> number_attribute(hid_t dataset, const char* name) try {
+  return H5Aexists(dataset, name) > 0 ? std::optional(h5::real_attribute(dataset, name)) : std::nullopt;
+} catch (const h5::Error&) {
+  throw h5::Error(fmt::format("its attribute {} is not one number; mend or remove it", name));
+}
+
+std::optional<Packing> packing_of(hid_t dataset) {
+  const std::optional<double> scale = number_attribute(dataset, "scale_factor");
+  const std::optional<double> offset = number_attribute(dataset, "add_offset");
+  if (!scale && !offset) return std::nullopt;
+  const std::optional<double> fill = number_attribute(dataset, "_FillValue");
+  return Packing{scale.value_or(1), offset.value_or(0), fill ? fill : number_attribute(dataset, "missing_value")};
+}
+
+// Only after a read has failed, since a writer may have skipped a filter that the dataset lists.
+void blame_missing_filter(hid_t dataset) {
+  const h5::Id properties(H5Dget_create_plist(dataset));
+  for (int k = 0; k < H5Pget_nfilters(properties); ++k) {
+    std::array<char, 24> name{};
+    const H5Z_filter_t filter =
+        H5Pget_filter2(properties, k, nullptr, nullptr, nullptr, name.size(), name.data(), nullptr);
+    if (filter < 0 || H5Zfilter_avail(filter) > 0) continue;
+    throw h5::Error(fmt::format(
+        "it is compressed with the filter {} ({}), which fdtd lacks; save it with gzip or without compression", filter,
+        name.front() == '\0' ? "unnamed" : name.data()));
+  }
+}
+
 std::vector<double> read_box(hid_t dataset, std::size_t rank, const Box& box) {
   static std::mutex one_at_a_time;  // HDF5 may be built without locks of its own
   const std::scoped_lock lock(one_at_a_time);
@@ -88,7 +133,12 @@ std::vector<double> read_box(hid_t dataset, std::size_t rank, const Box& box) {
     block.count[rank - 1 - axis] = box.shape()[axis];
   }
   std::vector<double> values(box.size());
-  h5::read(dataset, block, H5T_NATIVE_DOUBLE, values.data());
+  try {
+    h5::read(dataset, block, H5T_NATIVE_DOUBLE, values.data());
+  } catch (const h5::Error&) {
+    blame_missing_filter(dataset);
+    throw;
+  }
   return values;
 }
 
@@ -108,7 +158,10 @@ auto read_object(const std::filesystem::path& file, const std::string& path, H5I
     throw InputError(fmt::format("there is no file {}", file.string()));
   try {
     h5::silence();
-    if (H5Fis_hdf5(file.c_str()) == 0) throw h5::Error("it is not an HDF5 file");
+    if (H5Fis_hdf5(file.c_str()) == 0) {
+      throw h5::Error(file.extension() == ".mat" ? "it is not an HDF5 file; in MATLAB, save it with -v7.3"
+                                                 : "it is not an HDF5 file");
+    }
     const h5::Id opened = h5::open_file(file);
     if (!h5::exists(opened, path) || H5Iget_type(h5::open(opened, path)) != kind) {
       throw InputError(fmt::format("{} has no {} {}; {}", file.string(), kind == H5I_GROUP ? "group" : "dataset", path,
@@ -126,18 +179,49 @@ OpenDataset open_dataset(const std::filesystem::path& file, const std::string& p
   return read_object(file, path, H5I_DATASET, [&](h5::Id opened) {
     const auto dataset = std::make_shared<const h5::Id>(std::move(opened));
     const h5::Shape shape = h5::shape_of(*dataset);
-    const bool is_complex = h5::is_complex(*dataset);
-    if (!is_complex && !holds_reals(h5::Id(H5Dget_type(*dataset)))) throw h5::Error("it does not hold numbers");
+    const h5::Id type(H5Dget_type(*dataset));
+    const bool is_from_matlab = H5Aexists(*dataset, "MATLAB_class") > 0;
+    const bool is_complex = h5::is_complex(*dataset) || (is_from_matlab && H5Tget_class(type) == H5T_COMPOUND);
+    if (!is_complex && !holds_reals(type)) throw h5::Error("it does not hold numbers");
     require_fits_in_memory(shape, static_cast<double>(sizeof(double)) / parts);
-    const auto read = [dataset, rank = shape.size(), file, path](const Box& box) {
+    const auto read = [dataset, rank = shape.size(), packing = packing_of(*dataset), file, path](const Box& box) {
       try {
-        return read_box(*dataset, rank, box);
+        std::vector<double> values = read_box(*dataset, rank, box);
+        if (packing) std::ranges::transform(values, values.begin(), [&](double v) { return packing->unpack(v); });
+        return values;
       } catch (const h5::Error& error) {
         throw RunError(fmt::format("cannot read {} from {}: {}", path, file.string(), error.what()));
       }
     };
-    return OpenDataset{{shape.begin(), shape.end()}, chunk_of(*dataset, shape.size()), is_complex, read};
+    return OpenDataset{
+        {shape.begin(), shape.end()}, chunk_of(*dataset, shape.size()), is_complex, is_from_matlab, read};
   });
+}
+
+OpenDataset transposed(OpenDataset dataset) {
+  std::ranges::reverse(dataset.shape);
+  std::ranges::reverse(dataset.chunk);
+  const auto reversed = [last = static_cast<int>(dataset.shape.size()) - 1](Index3 index) {
+    std::swap(index[0], index[std::max(last, 0)]);
+    return index;
+  };
+  dataset.read = [read = std::move(dataset.read), reversed](const Box& box) {
+    const std::vector<double> stored = read({reversed(box.lo), reversed(box.hi)});
+    const Index3 shape = box.shape();
+    const Index3 stored_shape = reversed(shape);
+    std::vector<double> values;
+    values.reserve(stored.size());
+    for (int z = 0; z < shape.z; ++z) {
+      for (int y = 0; y < shape.y; ++y) {
+        for (int x = 0; x < shape.x; ++x) {
+          const Index3 at = reversed({x, y, z});
+          values.push_back(stored[at.x + stored_shape.x * (at.y + std::int64_t{stored_shape.y} * at.z)]);
+        }
+      }
+    }
+    return values;
+  };
+  return dataset;
 }
 
 std::vector<Dataset> read_group(const std::filesystem::path& file, const std::string& group) {
@@ -148,10 +232,6 @@ std::vector<Dataset> read_group(const std::filesystem::path& file, const std::st
     }
     return datasets;
   });
-}
-
-bool is_complete_run(const std::filesystem::path& file) {
-  return read_object(file, "/", H5I_GROUP, [](hid_t root) { return h5::integer_attribute(root, "complete") == 1; });
 }
 
 }  // namespace fdtd

@@ -190,6 +190,34 @@ TEST_CASE("a problem that cannot work is refused with the cause") {
   CHECK_THROWS_WITH(read(overrides), Contains(cause));
 }
 
+TEST_CASE("an error offers only words that the model accepts") {
+  const auto [model, change, ending] = GENERATE(table<std::string, std::string, std::string>({
+      {"wave1d", "boundaries.all=cpm", "use fixed, free, periodic or absorbing"},
+      {"wave1d", "boundaries.all={}", "with the value fixed, free, periodic or absorbing"},
+      {"wave1d", "boundaries.all={type: absorbing, cells: 5}", "has no layer; remove it"},
+      {"wave1d", "boundaries=cpml", "where WALL is fixed, free, periodic or absorbing"},
+      {"wave1d", "boundaries.left=free", "use all, x, x_min or x_max"},
+      {"wave1d", "materials.a={speed: 1, epsilom: 2}", "use speed"},
+      {"wave1d", "geometry.0={shape: circl}", "use box"},
+      {"wave1d", "sources.0={}", "with the value current"},
+      {"wave1d", "monitors.0={type: flx}", "use probe, energy, dft or resonances"},
+      {"wave1d", "monitors.0={name: a, type: probe, center: 1, components: [Ezz]}", "use u"},
+      {"tmz", "boundaries.all=absorbin", "did you mean absorber?"},
+      {"tmz", "boundaries.z_mn=pec", "did you mean x_min?"},
+      {"tmz", "materials.a.sped=1", "use epsilon, index, mu, conductivity or poles"},
+      {"tmz", "geometry.0={shape: spher}", "use box, circle, polygon or map"},
+      {"tmz", "initial.0={shape: gaussian, center: 0, width: 1}", "with the value Ez, Hx or Hy"},
+      {"tez", "initial.0={component: field, shape: gaussian, center: 0, width: 1}", "use Hz, Ex or Ey"},
+      {"tez", "monitors.0={name: a, type: far_field, center: 0, size: 1, frequencies: 1, angles: 0, thetas: 0}",
+       "wavelengths or angles"},
+      {"maxwell3d", "geometry.0={shape: circle}", "use a box, sphere, cylinder, polygon, mesh or map"},
+      {"maxwell3d", "sources.0={type: modes}", "use current or plane_wave"},
+      {"maxwell3d", "monitors.0={type: mode}", "use a probe, energy, flux, dft, far_field or resonances"},
+  }));
+  CHECK_THROWS_WITH(read({"model=" + model, change}, "grid: {cells: 30, spacing: 1}\ntime: {steps: 1}"),
+                    Catch::EndsWith(ending));
+}
+
 TEST_CASE("no number may be NaN or infinite, and none that must be positive zero or negative") {
   const std::string key = GENERATE(
       "grid.cells.0", "grid.spacing", "time.steps", "time.duration", "time.dt", "time.courant", "time.until_decayed",
@@ -294,7 +322,8 @@ TEST_CASE("odd inputs are refused or read back, as the fuzz targets demand") {
                "materials.gold.poles.0.frequency=1e30", "materials.gold.epsilon=1e-30", "geometry.0.radius=1e30",
                "materials.a: b={}", "materials.null={}", "monitors.0.name='010'", "monitors.0.size.1=1e99");
   CAPTURE(input);
-  for (const auto target : {fuzz::quantity, fuzz::table, fuzz::set, fuzz::reader}) CHECK_NOTHROW(target(input));
+  for (const auto target : {fuzz::quantity, fuzz::table, fuzz::stl, fuzz::set, fuzz::reader})
+    CHECK_NOTHROW(target(input));
 }
 
 }  // namespace

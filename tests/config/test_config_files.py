@@ -93,6 +93,80 @@ def test_only_a_complete_run_can_be_subtracted(fdtd):
     assert "not complete" in fdtd("check", second, status=2).stderr
 
 
+def test_a_subtracted_run_needs_the_same_excitation_in_any_spelling(fdtd):
+    pulse = {"type": "gaussian", "frequency": 299792458 / 3, "width": 4e-9}
+    first = {"type": "current", "component": "Ez", "center": [0.3, 0.4], "size": [0, 0.2], "waveform": pulse}
+    second = first | {"center": [0.2, 0.4]}
+    monitor = {"name": "a", "type": "flux", "center": [0.6, 0.4], "size": [0, 0.4], "frequencies": [1e8]}
+    empty = fdtd.run(SCENE | {"sources": [first, second], "monitors": [monitor]})
+
+    def check(sources, *flags, status=2):
+        config = SCENE | {"sources": sources, "monitors": [monitor | {"subtract": empty.name}]}
+        return fdtd("check", fdtd.write(config), *flags, status=status).stderr
+
+    waveform = {"type": "gaussian", "wavelength": 3, "width": "4 ns"}
+    respelled = {"type": "current", "component": "Ez", "min": [0.3, 0.3], "max": [0.3, 0.5], "waveform": waveform}
+    check([second, respelled], status=0)
+    wider = check([first, second], "--set", "sources.1.waveform.width=4.2 ns")
+    assert "monitors.0.subtract" in wider and "sources.1.waveform.width was 4.0e-09 and is now 4.2e-09" in wider
+    assert "sources.0.amplitude was 1 and is now 2" in check([first | {"amplitude": 2}, second])
+    assert "sources.1 is gone" in check([first])
+    bump = "initial.0={component: Ez, shape: gaussian, center: [0.5, 0.4], width: 0.3}"
+    assert "initial.0 is new" in check([first, second], "--set", bump)
+
+    with h5py.File(empty / "results.h5", "r+") as results:
+        del results["monitors/a/fields"]
+    assert "fields: false" in check([first, second])
+
+
+def test_a_column_of_a_table_is_that_waveform(fdtd, scene_with_files):
+    clean = fdtd.run(scene_with_files)
+    (scene_with_files.parent / "pulse.csv").write_text("t/ns first second\n0 0 0\n1.5 7 1\n3 0 0\n")
+    assert "column" in fdtd("check", scene_with_files, status=2).stderr
+    for column in ("second", 2):
+        fdtd("compare", clean, fdtd.run(scene_with_files, "--set", f"sources.0.waveform.column={column}"))
+
+
+@pytest.mark.parametrize("cells", [[12, 8], [8, 8], [5, 4, 3]])
+def test_arrays_from_matlab_and_packed_ones_are_the_clean_ones(fdtd, cells):
+    epsilon = np.random.default_rng(1).integers(4, 40, cells[::-1]) / 4
+    field = np.random.default_rng(2).integers(0, 9, np.add(cells, [1, 1, 0][: len(cells)])[::-1]) / 4
+    config = SCENE | {
+        "model": "tmz" if len(cells) == 2 else "maxwell3d",
+        "grid": {"cells": cells, "spacing": 0.1},
+        "geometry": [{"shape": "map", "file": "data.h5"}],
+        "initial": [{"component": "Ez", "file": "data.h5"}],
+    }
+
+    def run(epsilon, field, **attributes):
+        with h5py.File(fdtd.folder / "data.h5", "w", userblock_size=512) as file:
+            for name, values in {"epsilon": epsilon, "Ez": field}.items():
+                file.create_dataset(name, data=values).attrs.update(attributes)
+        return fdtd.run(config)
+
+    clean = run(epsilon, field)
+    fdtd("compare", clean, run(epsilon.T, field.T, MATLAB_class=np.bytes_("double")))
+    if cells[0] != cells[1]:
+        fdtd("compare", clean, run(epsilon.T, field, MATLAB_class=np.bytes_("double")))
+    packed = [(4 * (values - 3)).astype("int16") for values in (epsilon, field)]
+    fdtd("compare", clean, run(*packed, scale_factor=[0.25], add_offset=3, _FillValue=-99))
+
+
+@pytest.mark.parametrize(
+    ("options", "attributes", "cause"),
+    [
+        ({"compression": "lzf"}, {}, "filter 32000 (lzf), which fdtd lacks; save it with gzip"),
+        ({}, {"scale_factor": "0.5"}, "scale_factor is not one number"),
+        ({}, {"add_offset": 2, "_FillValue": 1}, "it has gaps"),
+    ],
+)
+def test_a_map_that_cannot_be_unpacked_is_refused_with_the_cause(fdtd, options, attributes, cause):
+    with h5py.File(fdtd.folder / "map.h5", "w") as file:
+        file.create_dataset("epsilon", data=np.ones((20, 20)), **options).attrs.update(attributes)
+    config = fdtd.write(SCENE | {"geometry": [{"shape": "map", "file": "map.h5"}]})
+    assert cause in fdtd("check", config, status=2).stderr
+
+
 @pytest.mark.parametrize(
     ("arrays", "cause"),
     [

@@ -1,8 +1,11 @@
 #include <cmath>
 #include <numbers>
+#include <regex>
 
 #include <catch2/catch.hpp>
 
+#include "io/config/stl/stl.hpp"
+#include "io/config/text/encoding.hpp"
 #include "io/config/text/quantity.hpp"
 #include "io/config/text/table.hpp"
 
@@ -63,23 +66,123 @@ TEST_CASE("a table reads the same however it was saved") {
 }
 
 TEST_CASE("a table that could be misread is refused with the line and the cause") {
-  const auto [bytes, cause] =
-      GENERATE(table<std::string, std::string>({{"0,0\n1,5,0,25\n", "line 2: the row has 4 columns"},
-                                                {"0,5,0,1\n1,5,0,25\n", "semicolons"},
-                                                {"0,0\n2,1\n1,0\n", "line 3: the time 1 does not follow 2"},
-                                                {"t,s\n0,\n1,1\n2,1\n", "line 2: the row has no value"},
-                                                {"t,s\n0,nan\n1,1\n2,1\n", "line 2: value = nan"},
-                                                {"t,s\nnan,0\n1,1\n2,1\n", "line 2: time = nan"},
-                                                {"t,s\n0,0\n1,inf\n", "finite"},
-                                                {"0,0\n1,1\ntotal,1\n", "line 3: time = total"},
-                                                {"0;1.000\n0,5;2\n", "1.000 is ambiguous"},
-                                                {"0,\"1,500\"\n1,2\n", "1,500 is ambiguous"},
-                                                {"0,0\n#N/A,1\n2,0\n", "line 2: time = #N/A"},
-                                                {"t,s\nabout 0,0\n1,1\n2,1\n", "line 2: time = about 0"},
-                                                {"t (Hz),s\n0,0\n1,1\n", "wrong kind"},
-                                                {"time,value\n0,1\n", "fewer than two rows"},
-                                                {"PK\3\4", "save its sheet as CSV"}}));
+  const auto [bytes, cause] = GENERATE(table<std::string, std::string>(
+      {{"0,0\n1,5,0,25\n", "line 2: the row has 4 columns"},
+       {"0,5,0,1\n1,5,0,25\n", "semicolons"},
+       {"0,0\n2,1\n1,0\n", "line 3: the time 1 does not follow 2"},
+       {"t,s\n0,\n1,1\n2,1\n", "line 2: the row has no value"},
+       {"t,s\n0,nan\n1,1\n2,1\n", "line 2: value = nan"},
+       {"t,s\nnan,0\n1,1\n2,1\n", "line 2: time = nan"},
+       {"t,s\n0,0\n1,inf\n", "finite"},
+       {"0,0\n1,1\ntotal,1\n", "line 3: time = total"},
+       {"0;1.000\n0,5;2\n", "1.000 is ambiguous"},
+       {"0,\"1,500\"\n1,2\n", "1,500 is ambiguous"},
+       {"0,0\n#N/A,1\n2,0\n", "line 2: time = #N/A"},
+       {"t,s\nabout 0,0\n1,1\n2,1\n", "line 2: time = about 0"},
+       {"t (Hz),s\n0,0\n1,1\n", "wrong kind"},
+       {"t/days,s\n0,0\n1,1\n", "the unit days is unknown"},
+       {"t/T,s\n0,0\n1,1\n", "the unit T is unknown"},
+       {"t a b\n0 0 0\n1 1 1\n", "key column, by its number from 0 or its heading (the header offers a or b)"},
+       {"time,value\n0,1\n", "fewer than two rows"},
+       {"PK\3\4", "save its sheet as CSV"}}));
   CHECK_THROWS_WITH(parse_table(bytes), Contains(cause));
+}
+
+TEST_CASE("a header's unit of time is read, however it is written") {
+  const auto [header, seconds] = GENERATE(table<std::string, double>({{"t/min,s", 60},
+                                                                      {"time_min,s", 60},
+                                                                      {"Minutes,s", 60},
+                                                                      {"Time in hours,s", 3600},
+                                                                      {"t/h,s", 3600},
+                                                                      {"t / ms,s", 1e-3},
+                                                                      {"time/secs,s", 1},
+                                                                      {"Date/Time,s", 1},
+                                                                      {"t,s\nmin,V", 60},
+                                                                      {"time (ns),1st", 1e-9}}));
+  CAPTURE(header);
+  CHECK(parse_table(header + "\n0,0\n1,1\n").times.back() == seconds);
+  CHECK(parse_table("t / min  s\n0 0\n1 1\n").times.back() == 60);
+}
+
+TEST_CASE("a column of a table is chosen by its heading or its number") {
+  const auto [bytes, column] =
+      GENERATE(table<std::string, std::string>({{"time first second\n0 1 2\n1e-9 3 4\n", "second"},
+                                                {"time first second\n0 1 2\n1e-9 3 4\n", "2"},
+                                                {"# t (ns)  a (V)  B (V)\n0 1 2\n1 3 4\n", "b"},
+                                                {"0,2,1\n1e-9,4,3\n", "1"},
+                                                {"b;t/ns;value\n2;0;1\n4;1;3\n", "0"},
+                                                {",Zeit (ns),a,b\n0,0,1,2\n1,1,3,4\n", "b"},
+                                                {"time (ns),1 GHz,2 GHz\n0,1,2\n1,3,4\n", "2 GHz"}}));
+  CAPTURE(bytes, column);
+  const SampledWave wave = parse_table(bytes, column);
+  CHECK(wave.times == std::vector{0.0, 1e-9});
+  CHECK(wave.values == std::vector{2.0, 4.0});
+}
+
+TEST_CASE("a column that is not one waveform is refused") {
+  const auto [column, cause] = GENERATE(table<std::string, std::string>({{"c", "the header offers a, b or b"},
+                                                                         {"b", "2 columns are headed b"},
+                                                                         {"0", "holds the times"},
+                                                                         {"t", "holds the times"},
+                                                                         {"4", "the last with a number is 3"},
+                                                                         {"1.5", "holds no number"}}));
+  CHECK_THROWS_WITH(parse_table("t,a,b,b\n0,1,2,3\n1,4,5,6\n", column), Contains(cause));
+}
+
+TEST_CASE("text comes out as UTF-8 from each charset") {
+  using namespace std::string_literals;
+  CHECK(decode_text("\x96 \xB5 \x80 \x81") == "– µ € ?");
+  CHECK(decode_text("\xFF\xFE\xB5\0\x34\xD8\x1E\xDD"s) == "µ\U0001D11E");
+  CHECK(decode_text("\0a\x20\xAC"s) == "a€");
+  CHECK(decode_text("\xFF\xFE\0\0\x1E\xD1\x01\0"s) == "\U0001D11E");
+  CHECK(decode_text("\0\0\0a\0\0\x20\xAC"s) == "a€");
+  CHECK_THROWS_WITH(decode_text("\xFF\xFE\x34\xD8"s), Contains("damaged"));
+  CHECK_THROWS_WITH(decode_text("a\0b"s), Contains("damaged"));
+}
+
+const std::vector<Triangle> tetrahedron{{{{0, 0, 0}, {0, 1, 0}, {1, 0, 0}}},
+                                        {{{0, 0, 0}, {1, 0, 0}, {0, 0, 0.3}}},
+                                        {{{0, 0, 0}, {0, 0, 0.3}, {0, 1, 0}}},
+                                        {{{1, 0, 0}, {0, 1, 0}, {0, 0, 0.3}}}};
+
+std::string ascii_tetrahedron(const std::string& pattern, const std::string& replacement) {
+  std::string text = "solid part\n";
+  for (const Triangle& triangle : tetrahedron) {
+    text += "facet normal 0 0 0\nouter loop\n";
+    for (const auto& [x, y, z] : triangle)
+      text += "vertex " + exact_text(x) + ' ' + exact_text(y) + ' ' + exact_text(z) + '\n';
+    text += "endloop\nendfacet\n";
+  }
+  return std::regex_replace(text + "endsolid part\n", std::regex(pattern), replacement);
+}
+
+TEST_CASE("an ASCII STL file reads the same however it was written") {
+  const auto [pattern, replacement] =
+      GENERATE(table<std::string, std::string>({{"^", "\xEF\xBB\xBF"},
+                                                {"^", "\n  "},
+                                                {"\n", "\r"},
+                                                {"\n", " "},
+                                                {" ", "\t "},
+                                                {"end", "end "},
+                                                {"endsolid part\n", ""},
+                                                {"part", std::string(600, 'x')},
+                                                {"part",
+                                                 "vertex 3 of pi\xE8"
+                                                 "ce"},
+                                                {"vertex", "VERTEX"},
+                                                {"normal 0 0 0", "normal -1.#IND nan"},
+                                                {"0\\.3", "+3,000000E-001"},
+                                                {"endfacet", "endfacet\nendsolid\nsolid"}}));
+  CAPTURE(pattern, replacement);
+  CHECK(parse_stl(ascii_tetrahedron(pattern, replacement)) == tetrahedron);
+}
+
+TEST_CASE("a damaged ASCII STL file is refused with the line") {
+  CHECK_THROWS_WITH(parse_stl(ascii_tetrahedron("0\\.3", "0.3mm")),
+                    Contains("line 13 has '0.3mm' in place of a number"));
+  CHECK_THROWS_WITH(parse_stl(ascii_tetrahedron("endloop", "vertex 1 1 0\nendloop")),
+                    Contains("line 7 has 'vertex' in place of endloop"));
+  CHECK_THROWS_WITH(parse_stl(ascii_tetrahedron("0\\.3", "1e99")), Contains("not a finite number"));
 }
 
 }  // namespace

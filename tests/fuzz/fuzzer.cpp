@@ -6,10 +6,10 @@
 
 #include "io/config/text/words.hpp"
 #include "io/hdf5/read.hpp"
-#include "io/vtk/stl.hpp"
+#include "io/hdf5/results.hpp"
 #include "tests/fuzz/targets.hpp"
 
-// The fuzzer opens no files, so it links neither HDF5 nor VTK.
+// The fuzzer opens no files, so it does not link HDF5.
 namespace fdtd {
 OpenDataset open_dataset(const std::filesystem::path& /*file*/, const std::string& /*path*/, int /*parts*/) {
   throw InputError("no file");
@@ -17,8 +17,8 @@ OpenDataset open_dataset(const std::filesystem::path& /*file*/, const std::strin
 std::vector<Dataset> read_group(const std::filesystem::path& /*file*/, const std::string& /*group*/) {
   throw InputError("no file");
 }
-bool is_complete_run(const std::filesystem::path& /*file*/) { throw InputError("no file"); }
-std::vector<Triangle> read_stl(const std::filesystem::path& /*file*/) { throw InputError("no file"); }
+OpenDataset transposed(OpenDataset /*dataset*/) { throw InputError("no file"); }
+ResultsStatus read_results_status(const std::filesystem::path& /*file*/) { throw InputError("no file"); }
 }  // namespace fdtd
 
 namespace {
@@ -34,8 +34,11 @@ bool may_name_a_file(std::string text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   namespace fuzz = fdtd::fuzz;
-  static const std::map<std::string, void (*)(const std::string&)> targets{
-      {"quantity", fuzz::quantity}, {"table", fuzz::table}, {"set", fuzz::set}, {"reader", fuzz::reader}};
+  static const std::map<std::string, void (*)(const std::string&)> targets{{"quantity", fuzz::quantity},
+                                                                           {"table", fuzz::table},
+                                                                           {"stl", fuzz::stl},
+                                                                           {"set", fuzz::set},
+                                                                           {"reader", fuzz::reader}};
   static const auto target = targets.at(std::getenv("FDTD_FUZZ_TARGET"));
   const std::string input(data, data + size);
   if (!may_name_a_file(input)) target(input);

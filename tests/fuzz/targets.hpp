@@ -8,6 +8,7 @@
 #include <string>
 
 #include "io/config/config.hpp"
+#include "io/config/stl/stl.hpp"
 #include "io/config/text/quantity.hpp"
 #include "io/config/text/table.hpp"
 #include "solver/core/errors.hpp"
@@ -39,13 +40,26 @@ inline void quantity(const std::string& text) {
   }
 }
 
-inline void table(const std::string& bytes) {
-  const auto wave = unless_refused([&] { return config::parse_table(bytes); });
+inline void table_column(const std::string& bytes, std::string_view column) {
+  const auto wave = unless_refused([&] { return config::parse_table(bytes, column); });
   if (!wave) return;
   const auto is_finite = [](double x) { return std::isfinite(x); };
   expect(wave->times.size() >= 2 && wave->times.size() == wave->values.size(), "the columns are equally long");
   expect(std::ranges::adjacent_find(wave->times, std::greater_equal<>()) == wave->times.end(), "times increase");
   expect(std::ranges::all_of(wave->times, is_finite) && std::ranges::all_of(wave->values, is_finite), "all is finite");
+}
+
+inline void table(const std::string& bytes) {
+  for (const std::string_view column : {"", "2", "value"}) table_column(bytes, column);
+}
+
+inline void stl(const std::string& bytes) {
+  const auto triangles = unless_refused([&] { return config::parse_stl(bytes); });
+  if (!triangles) return;
+  expect(!triangles->empty(), "there are triangles");
+  for (const Triangle& triangle : *triangles) {
+    for (const Vec3& corner : triangle) expect(std::isfinite(corner[0] + corner[1] + corner[2]), "all is finite");
+  }
 }
 
 inline void job(const std::string& text, const std::vector<std::string>& overrides) {

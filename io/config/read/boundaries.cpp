@@ -18,8 +18,15 @@ const auto& wall_words(const Context& context) {
   return context.model() == Model::wave1d ? string_wall_words : maxwell_wall_words;
 }
 
+std::vector<std::string_view> offered_walls(const Context& context) {
+  if (!context.knows_model) return {};
+  std::vector<std::string_view> words(wall_words(context).begin(), wall_words(context).end());
+  std::erase(words, "");
+  return words;
+}
+
 WallType read_wall_type(const Value& value, const Context& context) {
-  const std::optional<int> index = value.choice("wall_type");
+  const std::optional<int> index = value.choice("wall_type", offered_walls(context));
   if (!index) return WallType::pec;
   const auto& words = wall_words(context);
   const std::string_view word = keys::choice("wall_type").words[*index];
@@ -39,8 +46,11 @@ Wall read_wall(const Value& value, const Context& context) {
   if (value.is_mapping()) value.open("wall_details");
   const WallType type = read_wall_type(value.is_mapping() ? value["type"] : value, context);
   Wall wall{type, default_thickness(type)};
-  if (value.is_mapping() && value["cells"].is_given() && (wall.has_layer() || !value.is_sound())) {
+  if (!value.is_mapping() || !value["cells"].is_given()) return wall;
+  if (wall.has_layer() || !value.is_sound() || !context.knows_model) {
     wall.cells = static_cast<int>(value["cells"].integer(1, limits::cells_per_axis));
+  } else {
+    value["cells"].reject("this key does not apply, as this wall has no layer; remove it");
   }
   return wall;
 }
@@ -92,7 +102,11 @@ void read_boundaries(const Value& config, Context& context) {
   const Value section = config["boundaries"];
   if (section.is_scalar()) {
     section.resolve_as("");
-    return section.reject(fmt::format("this needs the faces; write {{all: {}}}", excerpt(section.peek())));
+    const std::vector<std::string_view> walls = offered_walls(context);
+    const std::string word = lowercase(section.peek());
+    return section.reject(walls.empty() || std::ranges::count(walls, word) > 0
+                              ? fmt::format("this needs the faces; write {{all: {}}}", excerpt(word))
+                              : "this needs the faces; write {all: WALL}, where WALL is " + alternatives(walls));
   }
   section.open("boundaries");
   Grid& grid = context.job.problem.grid;

@@ -136,11 +136,13 @@ double read_amplitude(const Value& value, std::optional<Dimension> dimension) {
 
 Component read_component(const Value& value, const Context& context) {
   const std::vector<Component> own = components(context.model());
-  const std::optional<int> index = value.choice("component");
+  const std::vector<std::string_view> offered =
+      context.knows_model ? component_names(own) : std::vector<std::string_view>();
+  const std::optional<int> index = value.choice("component", offered);
   if (index && has_component(context.model(), static_cast<Component>(*index))) return static_cast<Component>(*index);
   if (context.knows_model) {
-    value.reject(fmt::format("the model {} has no such component; use {}", name_of(context.model()),
-                             alternatives(component_names(own))));
+    value.reject(
+        fmt::format("the model {} has no such component; use {}", name_of(context.model()), alternatives(offered)));
   }
   return own.front();
 }
@@ -162,16 +164,6 @@ std::vector<Component> read_components(const Value& value, const Context& contex
   }
   if (chosen.empty()) value.reject("the list is empty; name a component, or remove the key to get all");
   return chosen;
-}
-
-bool require_dimensions(const Value& value, const Context& context, int least, int most, std::string_view remedy) {
-  if (context.dimensions() >= least && context.dimensions() <= most) return true;
-  if (context.knows_model) {
-    value.reject(fmt::format("this does not exist in the {}D model {}; {}", context.dimensions(),
-                             name_of(context.model()), remedy));
-  }
-  value.resolve_as("");
-  return false;
 }
 
 bool count_toward(std::int64_t& total, std::int64_t more, std::int64_t limit, const Value& value,

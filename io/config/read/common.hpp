@@ -35,9 +35,6 @@ Component read_component(const Value& value, const Context& context);
 /// All of the model's, if none are given.
 std::vector<Component> read_components(const Value& value, const Context& context);
 
-/// Rejects `value` unless the model has from `least` to `most` dimensions.
-bool require_dimensions(const Value& value, const Context& context, int least, int most, std::string_view remedy);
-
 /// Adds to a total that has a limit. Past it, rejects `value` and returns false.
 bool count_toward(std::int64_t& total, std::int64_t more, std::int64_t limit, const Value& value,
                   std::string_view what);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "io/config/value.hpp"
@@ -30,6 +31,7 @@ struct Context {
   std::map<std::string, Loaded<SampledWave>> tables{};
   std::map<std::string, Loaded<std::vector<Triangle>>> meshes{};
   std::map<std::string, Loaded<SampledArray>> arrays{};
+  std::optional<std::string> excitation{};  // the identity of the sources and initial fields, if those are sound
   std::int64_t points = 0;
   std::int64_t table_rows = 0;
   std::int64_t triangles = 0;
@@ -51,7 +53,7 @@ void read_monitors(const Value& config, Context& context);
 void read_output(const Value& config, Context& context);
 void read_run(const Value& config, Context& context);
 
-/// The index of the material that `name` names.
-int read_material_name(const Value& name, const Context& context);
+/// The index of the material that `name` names. A message about an unknown one may offer `pec` or not.
+int read_material_name(const Value& name, const Context& context, bool offers_pec = true);
 
 }  // namespace fdtd::config

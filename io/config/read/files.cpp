@@ -7,10 +7,12 @@
 #include <fmt/format.h>
 
 #include "io/config/limits.hpp"
+#include "io/config/stl/stl.hpp"
+#include "io/config/stored_config.hpp"
 #include "io/config/text/encoding.hpp"
 #include "io/config/text/table.hpp"
 #include "io/hdf5/read.hpp"
-#include "io/vtk/stl.hpp"
+#include "io/hdf5/results.hpp"
 #include "solver/model/tiled_array.hpp"
 
 namespace fdtd::config {
@@ -78,8 +80,19 @@ Index3 x_first(const std::vector<std::size_t>& lengths, int dimensions) {
   return shape;
 }
 
-Loaded<SampledArray> load_array(const fs::path& path, const std::string& name, int dimensions, int ranks) try {
-  OpenDataset dataset = open_dataset(path, name, ranks);
+// An array from MATLAB has its axes as MATLAB shows them, unless it has the needed shape only as it is stored.
+OpenDataset as_authored(OpenDataset stored, int dimensions, const std::optional<Index3>& needed) {
+  if (!stored.is_from_matlab || stored.shape.size() > 3) return stored;
+  OpenDataset shown = transposed(stored);
+  const auto fits = [&](const OpenDataset& d) {
+    return std::ssize(d.shape) >= dimensions && x_first(d.shape, dimensions) == needed;
+  };
+  return fits(stored) && !fits(shown) ? stored : shown;
+}
+
+Loaded<SampledArray> load_array(const fs::path& path, const std::string& name, int dimensions, int ranks,
+                                const std::optional<Index3>& needed) try {
+  OpenDataset dataset = as_authored(open_dataset(path, name, ranks), dimensions, needed);
   if (dataset.is_complex) throw InputError(fmt::format("the dataset {} is complex; store real values", name));
   while (std::ssize(dataset.shape) > dimensions && dataset.shape.front() == 1)
     dataset.shape.erase(dataset.shape.begin());
@@ -112,6 +125,15 @@ Loaded<SampledArray> load_array(const fs::path& path, const std::string& name, i
   throw InputError(unreadable.what());
 }
 
+void require_same_excitation(const std::string& theirs, const std::string& ours) {
+  if (const std::optional<std::string> difference = excitation_difference(theirs, ours)) {
+    throw InputError(fmt::format(
+        "that run was excited otherwise, so its fields would not cancel: {}; repeat it with this config's sources and "
+        "initial fields",
+        *difference));
+  }
+}
+
 void require_stored_fields(const std::vector<Dataset>& datasets) {
   const auto is_spectrum = [](const Dataset& d) { return std::holds_alternative<std::vector<Complex>>(d.values); };
   if (std::ranges::count(datasets, "flux", &Dataset::name) > 0 && std::ranges::none_of(datasets, is_spectrum)) {
@@ -121,9 +143,9 @@ void require_stored_fields(const std::vector<Dataset>& datasets) {
 
 }  // namespace
 
-const SampledWave* read_table_file(const Value& file, Context& context) {
-  return load_once(file, "", context, context.tables, [](const fs::path& path) {
-    Loaded<SampledWave> table{parse_table(read_bytes(path, limits::table_bytes))};
+const SampledWave* read_table_file(const Value& file, const std::string& column, Context& context) {
+  return load_once(file, column, context, context.tables, [&](const fs::path& path) {
+    Loaded<SampledWave> table{parse_table(read_bytes(path, limits::table_bytes), column)};
     table.digest = Digest().add(table.content.times).add(table.content.values).text();
     return table;
   });
@@ -131,15 +153,17 @@ const SampledWave* read_table_file(const Value& file, Context& context) {
 
 const std::vector<Triangle>* read_mesh_file(const Value& file, Context& context) {
   return load_once(file, "", context, context.meshes, [](const fs::path& path) {
-    Loaded<std::vector<Triangle>> mesh{read_stl(path)};
+    Loaded<std::vector<Triangle>> mesh{parse_stl(read_bytes(path, limits::stl_bytes))};
     mesh.digest = Digest().add(mesh.content).text();
     return mesh;
   });
 }
 
-const SampledArray* read_array_file(const Value& file, const std::string& dataset, Context& context) {
-  return load_once(file, dataset, context, context.arrays, [&](const fs::path& path) {
-    return load_array(path, dataset, context.dimensions(), context.ranks);
+const SampledArray* read_array_file(const Value& file, const std::string& dataset, Context& context,
+                                    const std::optional<Index3>& needed) {
+  const std::string part = needed ? fmt::format("{}\n{} {} {}", dataset, needed->x, needed->y, needed->z) : dataset;
+  return load_once(file, part, context, context.arrays, [&](const fs::path& path) {
+    return load_array(path, dataset, context.dimensions(), context.ranks, needed);
   });
 }
 
@@ -149,7 +173,9 @@ std::vector<Dataset> read_monitor_results(const Value& folder, const std::string
   try {
     std::error_code ignored;
     const fs::path file = fs::is_directory(*path, ignored) ? *path / "results.h5" : *path;
-    if (!is_complete_run(file)) throw InputError("that run is not complete; finish it with --resume");
+    const ResultsStatus run = read_results_status(file);
+    if (!run.complete) throw InputError("that run is not complete; finish it with --resume");
+    if (context.excitation) require_same_excitation(run.identity, *context.excitation);
     std::vector<Dataset> datasets = read_group(file, "/monitors/" + monitor);
     require_stored_fields(datasets);
     Digest digest;

@@ -9,13 +9,15 @@
 // part of the job's identity, reads a file only once, and returns nothing after a fault.
 namespace fdtd::config {
 
-const SampledWave* read_table_file(const Value& file, Context& context);
+/// `column` is as for `parse_table`.
+const SampledWave* read_table_file(const Value& file, const std::string& column, Context& context);
 const std::vector<Triangle>* read_mesh_file(const Value& file, Context& context);
 
-/// A real, finite HDF5 dataset with as many axes as the model.
-const SampledArray* read_array_file(const Value& file, const std::string& dataset, Context& context);
+/// A real, finite HDF5 dataset with as many axes as the model. The caller checks any shape that is `needed`.
+const SampledArray* read_array_file(const Value& file, const std::string& dataset, Context& context,
+                                    const std::optional<Index3>& needed = {});
 
-/// All that a monitor stored in another run's output folder.
+/// All that a monitor stored in another run's output folder. That run must be complete, and excited as this one is.
 std::vector<Dataset> read_monitor_results(const Value& folder, const std::string& monitor, const Context& context);
 
 }  // namespace fdtd::config

@@ -92,19 +92,6 @@ ShapeForm read_permittivity_map(const Value& value, Context& context, int materi
   return PermittivityMap{region, *epsilon};
 }
 
-bool suits_model(const Value& value, std::string_view shape, const Context& context) {
-  const auto require = [&](int least, int most) {
-    constexpr std::array remedies{"use a box", "use a box, circle, polygon or map",
-                                  "use a box, sphere, cylinder, polygon, mesh or map"};
-    if (require_dimensions(value["shape"], context, least, most, remedies[context.dimensions() - 1])) return true;
-    value.resolve_as("");
-    return false;
-  };
-  if (shape == "box") return true;
-  if (shape == "circle") return require(2, 2);
-  return shape == "polygon" || shape == "map" ? require(2, 3) : require(3, 3);
-}
-
 ShapeForm read_shape_form(const Value& value, std::string_view shape, int material, Context& context) {
   if (shape == "box") return read_box(value, context, material);
   if (shape == "cylinder") return read_cylinder(value, context);
@@ -117,8 +104,7 @@ ShapeForm read_shape_form(const Value& value, std::string_view shape, int materi
 Shape read_shape(const Value& value, Context& context) {
   const std::string_view shape = value.open_member("shape");
   if (shape.empty()) return {};
-  const int material = read_material_name(value["material"], context);
-  if (!suits_model(value, shape, context)) return {};
+  const int material = read_material_name(value["material"], context, shape != "map");
   return {read_shape_form(value, shape, material, context), material, value["wrap"].optional_flag()};
 }
 

@@ -10,9 +10,9 @@ namespace fdtd::config {
 namespace {
 
 void read_model(const Value& value, Context& context) {
-  const std::optional<int> model = value.choice("model");
+  const std::optional<Model> model = value.model();
   context.knows_model = model.has_value();
-  context.job.problem.grid.model = model ? static_cast<Model>(*model) : Model::tmz;
+  context.job.problem.grid.model = model.value_or(Model::tmz);
 }
 
 bool is_whole(double cells) { return std::abs(cells - std::round(cells)) <= position_tolerance + 1e-15 * cells; }

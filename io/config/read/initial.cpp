@@ -21,9 +21,9 @@ SampledArray read_stored_field(const Value& value, Component c, Context& context
   const Value dataset = value["dataset"];
   const std::string name = dataset.is_given() ? dataset.text() : "/" + std::string(name_of(c));
   dataset.resolve_as(yaml_string(name));
-  const SampledArray* array = context.knows_model ? read_array_file(value["file"], name, context) : nullptr;
-  if (!array) return {};
   const Index3 expected = context.grid().samples(c).shape();
+  const SampledArray* array = context.knows_model ? read_array_file(value["file"], name, context, expected) : nullptr;
+  if (!array) return {};
   if (knows_grid && value.is_sound() && array->shape != expected) {
     value["file"].reject(fmt::format(
         "the dataset {} has the shape {}, but a snapshot of {} on this grid has {}; store that shape, x last", name,

@@ -87,7 +87,7 @@ void read_materials(const Value& config, Context& context) {
   problem.background = read_material_name(config["background"], context);
 }
 
-int read_material_name(const Value& name, const Context& context) {
+int read_material_name(const Value& name, const Context& context, bool offers_pec) {
   const std::string text = name.text();
   if (!name.is_sound()) return vacuum_material;
   const auto& names = context.material_names;
@@ -96,7 +96,7 @@ int read_material_name(const Value& name, const Context& context) {
 
   const auto [first, last] = context.material_by_lowercase.equal_range(lowercase(text));
   if (first == last) {
-    name.reject_unknown("material", names);
+    name.reject_unknown("material", names, offers_pec ? "" : names[pec_material]);
     return vacuum_material;
   }
   if (const auto second = std::next(first); second != last && first->second > pec_material) {

@@ -110,11 +110,6 @@ MonitorForm read_monitor_form(const Value& value, std::string_view type, const s
     return DftMonitor{read_region(value, context), read_components(value["components"], context),
                       read_frequencies(value, Allow::non_negative, context)};
   }
-  const std::string_view remedy = context.dimensions() == 1 ? "use probe, energy, dft or resonances" : "use flux";
-  if (!require_dimensions(value["type"], context, 2, type == "mode" ? 2 : 3, remedy)) {
-    value.resolve_as("");
-    return EnergyMonitor{};
-  }
   if (type == "flux") return read_flux(value, name, context);
   if (type == "far_field") return read_far_field(value, context);
   return read_mode_monitor(value, context);
@@ -136,6 +131,9 @@ std::string read_monitor_name(const Value& value) {
 void read_monitors(const Value& config, Context& context) {
   std::vector<Monitor>& monitors = context.job.problem.monitors;
   std::map<std::string, std::size_t> index_by_name;
+  if (context.knows_model && config["initial"].is_sound() && config["sources"].is_sound()) {
+    context.excitation = config["initial"].identity() + config["sources"].identity();
+  }
   for (const Value& value : config["monitors"].list()) {
     Monitor& monitor = monitors.emplace_back(Monitor{"", EnergyMonitor{}});
     const std::string_view type = value.open_member("monitor");

@@ -39,7 +39,10 @@ Waveform read_waveform(const Value& value, Context& context) {
     return SineWave{frequency, value["phase"].number(dimension::angle),
                     read_derived_time(value["ramp"], Allow::non_negative, 3 / frequency)};
   }
-  const SampledWave* table = type.empty() ? nullptr : read_table_file(value["file"], context);
+  if (type.empty()) return SampledWave{};
+  const std::string column = value["column"].is_given() ? value["column"].text() : "";
+  const SampledWave* table = value["column"].is_sound() ? read_table_file(value["file"], column, context) : nullptr;
+  if (!value["column"].is_sound()) value["file"].resolve_as("");
   const bool fits = table && count_toward(context.table_rows, std::ssize(table->times), limits::table_rows,
                                           value["file"], "rows of waveform tables");
   return fits ? *table : SampledWave{};
@@ -123,11 +126,6 @@ Source read_source(const Value& value, Context& context) {
   const std::string_view type = value.open_member("source");
   Source source{.waveform = SampledWave{}};
   if (type.empty()) return source;
-  if (type != "current" &&
-      !require_dimensions(value["type"], context, 2, type == "mode" ? 2 : 3, "use a source of type current")) {
-    value.resolve_as("");
-    return source;
-  }
   std::optional<Dimension> unit = dimension::none;
   if (type == "current") {
     const CurrentSource current{read_component(value["component"], context), read_region(value, context)};

@@ -25,12 +25,16 @@ class Headings {
   bool names_time() const { return names_time_; }
   bool is_header(const Cells& row) const { return !rows_.empty() && row == rows_.front(); }
 
-  /// Of two columns of numbers, time is the first unless the header says otherwise. Of more, the header must name both.
-  /// Throws InputError if it does not.
-  Columns columns(const Cells& first_row) const;
+  /// Of two columns of numbers, time is the first unless the header says otherwise. Of more, the header must name both,
+  /// unless a column of values is `chosen`, by its heading or its place from 0. Throws InputError if doubt remains.
+  Columns columns(const Cells& first_row, std::string_view chosen) const;
 
  private:
   std::optional<std::size_t> column_named(std::initializer_list<std::string_view> names) const;
+  Columns evident_columns(const std::vector<std::size_t>& numeric) const;
+  Columns chosen_columns(const std::vector<std::size_t>& numeric, std::string_view chosen) const;
+  std::size_t column_headed(std::string_view name) const;
+  std::string names_of_columns() const;
 
   std::vector<Cells> rows_;  // the header and the rows under it; failing that, the last two with several cells
   bool names_time_ = false;

@@ -61,12 +61,12 @@ bool stands_for_a_number(const std::string& cell) {
 
 class TableReader {
  public:
-  explicit TableReader(char separator) : separator_(separator) {}
+  TableReader(char separator, std::string_view column) : separator_(separator), column_(column) {}
 
   void read(std::string_view line) {
     const Cells cells = is_comment(line) ? Cells() : split_row(line, separator_);
     if (!columns_ && !starts_the_numbers(cells)) return headings_.add(line, separator_);
-    if (!columns_) columns_ = headings_.columns(cells);
+    if (!columns_) columns_ = headings_.columns(cells, column_);
     if (!cells.empty() && !headings_.is_header(cells)) read_row(cells);  // a header recurs where files were joined
   }
 
@@ -122,6 +122,7 @@ class TableReader {
   }
 
   char separator_;
+  std::string_view column_;
   Headings headings_;
   std::optional<Columns> columns_;
   DecimalMarks marks_;
@@ -130,10 +131,10 @@ class TableReader {
 
 }  // namespace
 
-SampledWave parse_table(std::string_view bytes) {
+SampledWave parse_table(std::string_view bytes, std::string_view column) {
   if (bytes.starts_with("PK\3\4")) throw InputError("this is a workbook; save its sheet as CSV");
   const std::string text = plain_typography(decode_text(bytes));
-  TableReader reader(detect_separator(text));
+  TableReader reader(detect_separator(text), column);
   for_each_line(text, [&](int number, std::string_view line) {
     try {
       reader.read(line);
