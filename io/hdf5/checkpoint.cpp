@@ -8,7 +8,6 @@
 #include "io/files/disk.hpp"
 #include "io/hdf5/scene.hpp"
 #include "io/hdf5/seal.hpp"
-#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 namespace {
@@ -57,15 +56,18 @@ void save_spectrum(hid_t file, const std::filesystem::path& path, int tap, std::
   require_room_in(file, path, size * std::int64_t{sizeof(Complex)});
   const h5::Id dataset = h5::create_dataset(file, spectrum_path(tap), h5::complex_type(), {static_cast<hsize_t>(size)});
   for (const IndexRange band : bands_of(size)) {
-    h5::write(dataset, block_of(band), h5::complex_type(), stepper.read_sums(tap, band).data());
+    std::vector<Complex> sums(band.count);
+    stepper.read_sums(tap, band.first, sums);
+    h5::write(dataset, block_of(band), h5::complex_type(), sums.data());
   }
 }
 
-void save_signal(hid_t file, const std::filesystem::path& path, std::size_t monitor, std::span<const double> values) {
+void save_values(hid_t file, const std::filesystem::path& path, const std::string& name,
+                 std::span<const double> values) {
   require_room_in(file, path, static_cast<std::int64_t>(values.size_bytes()));
   const h5::Shape shape{values.size()};
-  h5::write(h5::create_dataset(file, signal_path(monitor), H5T_NATIVE_DOUBLE, shape), h5::Block::whole(shape),
-            H5T_NATIVE_DOUBLE, values.data());
+  h5::write(h5::create_dataset(file, name, H5T_NATIVE_DOUBLE, shape), h5::Block::whole(shape), H5T_NATIVE_DOUBLE,
+            values.data());
 }
 
 h5::Id open_with_shape(hid_t file, const std::string& name, const h5::Shape& shape) {
@@ -114,8 +116,8 @@ void load_spectrum(hid_t file, int tap, std::int64_t size, Stepper& stepper) {
   }
 }
 
-std::vector<double> load_signal(hid_t file, std::size_t monitor, std::size_t size) {
-  const h5::Id dataset = open_with_shape(file, signal_path(monitor), {size});
+std::vector<double> load_values(hid_t file, const std::string& name, std::size_t size) {
+  const h5::Id dataset = open_with_shape(file, name, {size});
   std::vector<double> values(size);
   h5::read(dataset, h5::Block::whole({size}), H5T_NATIVE_DOUBLE, values.data());
   return values;
@@ -138,13 +140,14 @@ void write_checkpoint(const std::filesystem::path& file, const Job& job, Stepper
     h5::set_attribute(out, "step", state.step);
     h5::set_attribute(out, "peak_energy", state.peak_energy);
     save_state(out, file, job.run.precision, stepper);
-    const std::vector<Tap> taps = make_taps(job.problem);
-    for (int tap = 0; tap < std::ssize(taps); ++tap) {
-      if (!taps[tap].is_trace()) save_spectrum(out, file, tap, taps[tap].sum_count(), stepper);
+    const std::vector<std::int64_t> sums = stepper.sum_counts();
+    for (int tap = 0; tap < std::ssize(sums); ++tap) {
+      if (sums[tap] > 0) save_spectrum(out, file, tap, sums[tap], stepper);
     }
     for (std::size_t k = 0; k < state.signals.size(); ++k) {
-      if (!state.signals[k].empty()) save_signal(out, file, k, state.signals[k]);
+      if (!state.signals[k].empty()) save_values(out, file, signal_path(k), state.signals[k]);
     }
+    for (const auto& [name, values] : state.history) save_values(out, file, "history/" + name, values);
     h5::flush(out);
   }
   write_seal(draft.path(), checkpoint_format);
@@ -178,14 +181,20 @@ LoopState restore_checkpoint(const std::filesystem::path& file, const Job& job, 
   const h5::Id in = h5::open_file(file);
   LoopState state{.step = h5::integer_attribute(in, "step"), .peak_energy = h5::real_attribute(in, "peak_energy")};
   load_state(in, job.run.precision, stepper);
-  const std::vector<Tap> taps = make_taps(job.problem);
-  for (int tap = 0; tap < std::ssize(taps); ++tap) {
-    if (!taps[tap].is_trace()) load_spectrum(in, tap, taps[tap].sum_count(), stepper);
+  const std::vector<std::int64_t> sums = stepper.sum_counts();
+  for (int tap = 0; tap < std::ssize(sums); ++tap) {
+    if (sums[tap] > 0) load_spectrum(in, tap, sums[tap], stepper);
   }
   state.signals.resize(job.problem.monitors.size());
   for (std::size_t k = 0; k < state.signals.size(); ++k) {
     if (!std::holds_alternative<ResonanceMonitor>(job.problem.monitors[k].form)) continue;
-    state.signals[k] = load_signal(in, k, state.step + 1);
+    state.signals[k] = load_values(in, signal_path(k), state.step + 1);
+  }
+  if (h5::exists(in, "history")) {
+    const h5::Id history = h5::open(in, "history");
+    for (const std::string& name : h5::list_datasets(history)) {
+      state.history[name] = load_values(history, name, h5::shape_of(h5::open(history, name)).at(0));
+    }
   }
   return state;
 } catch (const h5::Error& error) {

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "solver/core/banded_dataset.hpp"
 #include "solver/mpi/pieces.hpp"
 #include "solver/run/snapshots.hpp"
-#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 namespace {
@@ -29,11 +27,11 @@ class JoinedStepper final : public Stepper {
   JoinedStepper(MpiExecutor& executor, const Job& job, const Kernel& kernel)
       : executor_(executor),
         grid_(job.problem.grid),
-        taps_(make_taps(job.problem)),
         sample_bytes_(bytes_of(job.run.precision)),
         held_(executor.ranks()) {
     executor.ask(Message::of(Order::make_stepper, kernel.full_name()), [&](int rank, Message& reply) {
       depth_ = reply.take<int>();
+      sum_counts_ = reply.take<std::vector<std::int64_t>>();
       held_[rank].resize(reply.take<std::size_t>());
       for (StateArray& array : held_[rank]) {
         array = {reply.take<std::string>(), reply.take<Box>()};
@@ -56,45 +54,24 @@ class JoinedStepper final : public Stepper {
 
   int depth() const override { return depth_; }
 
-  // Of each value, all ranks but its owner give 0, so the sum is exact.
-  std::vector<double> take_traces() override {
-    std::vector<double> traces;
-    executor_.ask(Message::of(Order::take_traces), [&](int /*rank*/, Message& reply) {
-      const auto values = reply.take<std::vector<double>>();
-      traces.resize(values.size());
-      std::ranges::transform(traces, values, traces.begin(), std::plus{});
-    });
-    return traces;
-  }
+  std::vector<double> take_traces() override { return summed(Message::of(Order::take_traces)); }
 
-  std::vector<Complex> read_spectrum(int tap) override {
-    return join_bands([&](IndexRange band) { return read_sums(tap, band); }, taps_[tap].sum_count());
-  }
+  std::vector<std::int64_t> sum_counts() const override { return sum_counts_; }
 
-  void write_spectrum(int tap, std::span<const Complex> sums) override {
-    for (const auto [first, count] : bands_of(std::ssize(sums))) write_sums(tap, first, sums.subspan(first, count));
-  }
-
-  std::vector<Complex> read_sums(int tap, IndexRange range) override {
-    std::vector<Complex> sums(range.count);
+  void read_sums(int tap, std::int64_t first, std::span<Complex> sums) override {
+    std::ranges::fill(sums, 0);
+    const IndexRange range{first, std::ssize(sums)};
     executor_.ask(Message::of(Order::read_sums, tap, range), [&](int /*rank*/, Message& reply) {
       auto sum = sums.begin() + reply.take<std::int64_t>();
       for (const Complex value : reply.take<std::vector<Complex>>()) *sum++ += value;
     });
-    return sums;
   }
 
   void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) override {
     executor_.ask(Message::of(Order::write_sums, tap, first, sums));
   }
 
-  std::vector<double> energy_terms() override {
-    std::vector<double> terms;
-    executor_.ask(Message::of(Order::energy_terms), [&](int /*rank*/, Message& reply) {
-      std::ranges::copy(reply.take<std::vector<double>>(), std::back_inserter(terms));
-    });
-    return terms;
-  }
+  std::vector<double> energy_terms() override { return chained(Message::of(Order::energy_terms)); }
 
   std::optional<SampleLocation> find_non_finite() override {
     const std::vector<Component> order = components(grid_.model);
@@ -107,6 +84,14 @@ class JoinedStepper final : public Stepper {
       if (place && (!first || place_in_order(*place) < place_in_order(*first))) first = place;
     });
     return first;
+  }
+
+  std::vector<double> read_samples(std::span<const SampleLocation> places) override {
+    return summed(Message::of(Order::read_samples, places));
+  }
+
+  std::vector<double> sketch(const SketchRequest& request) override {
+    return chained(Message::of(Order::sketch, request));
   }
 
   std::unique_ptr<PendingFrame> capture(const FrameRequest& request) override {
@@ -146,6 +131,25 @@ class JoinedStepper final : public Stepper {
     Box box;
   };
 
+  // Of each value, all ranks but its owner give 0, so the sum is exact.
+  std::vector<double> summed(const Message& order) {
+    std::vector<double> sums;
+    executor_.ask(order, [&](int /*rank*/, Message& reply) {
+      const auto values = reply.take<std::vector<double>>();
+      sums.resize(values.size());
+      std::ranges::transform(sums, values, sums.begin(), std::plus{});
+    });
+    return sums;
+  }
+
+  std::vector<double> chained(const Message& order) {
+    std::vector<double> all;
+    executor_.ask(order, [&](int /*rank*/, Message& reply) {
+      std::ranges::copy(reply.take<std::vector<double>>(), std::back_inserter(all));
+    });
+    return all;
+  }
+
   void add_to_whole(const StateArray& array) {
     const auto known = std::ranges::find(whole_, array.name, &StateArray::name);
     if (known == whole_.end()) {
@@ -164,7 +168,7 @@ class JoinedStepper final : public Stepper {
 
   MpiExecutor& executor_;
   const Grid& grid_;
-  std::vector<Tap> taps_;
+  std::vector<std::int64_t> sum_counts_;
   std::int64_t sample_bytes_;
   int depth_ = 1;
   std::vector<std::vector<StateArray>> held_;  // by rank

@@ -39,6 +39,10 @@ Message RankWorker::answer(Order order, Message& arguments, int signal) {
       return Message::of(stepper_->energy_terms());
     case Order::find_non_finite:
       return Message::of(stepper_->find_non_finite());
+    case Order::read_samples:
+      return Message::of(stepper_->read_samples(arguments.take<std::vector<SampleLocation>>()));
+    case Order::sketch:
+      return Message::of(stepper_->sketch(arguments.take<SketchRequest>()));
     case Order::capture:
       return Message::of(stepper_->capture(arguments.take<FrameRequest>())->wait());
     case Order::read:
@@ -82,7 +86,7 @@ Message RankWorker::make_stepper(Message& arguments) {
   stepper_.reset();
   stepper_ = local_.make_stepper(kernel_named(arguments.take<std::string>()));
   const std::vector<StateArray> arrays = stepper_->arrays();
-  Message reply = Message::of(stepper_->depth(), arrays.size());
+  Message reply = Message::of(stepper_->depth(), stepper_->sum_counts(), arrays.size());
   for (const auto& [name, box] : arrays) {
     reply.put(name);
     reply.put(box);
@@ -116,7 +120,9 @@ Message RankWorker::advance(Message& arguments, int signal) {
 // Other ranks' sums are 0 here, and most of those need not travel.
 Message RankWorker::read_sums(Message& arguments) {
   const auto tap = arguments.take<int>();
-  const std::vector<Complex> sums = stepper_->read_sums(tap, arguments.take<IndexRange>());
+  const auto range = arguments.take<IndexRange>();
+  std::vector<Complex> sums(range.count);
+  stepper_->read_sums(tap, range.first, sums);
   const auto counts = [](Complex sum) { return sum != 0.0; };
   const auto first = std::ranges::find_if(sums, counts);
   const auto end = std::find_if(sums.rbegin(), std::make_reverse_iterator(first), counts).base();

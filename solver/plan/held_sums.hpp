@@ -7,19 +7,17 @@
 
 namespace fdtd {
 
-/// Where a store keeps a range of its tap's sums, which count as [frequency][sample]. Other ranks hold the rest.
+/// A part of a tap's box, and the slots that hold its samples or their images.
 struct HeldSums {
-  struct Run {
-    std::int64_t in_range = 0;
-    std::int64_t in_window = 0;
-    int count = 0;
-    int sign = 1;  // of a reflection
-  };
-
-  IndexRange window;  // of the store's [frequency][slot]; it holds all the runs
-  std::vector<Run> runs;
+  Box box;
+  Strides slots;  // by the indices of `box`, so a reflection has a negative stride
+  int sign = 1;
 };
 
-HeldSums held_sums(const Grid& grid, const TapStore& store, IndexRange range);
+/// The parts of its tap's box that a store holds. Other ranks hold the rest.
+std::vector<HeldSums> held_sums(const Grid& grid, const TapStore& store);
+
+/// One or two parts of `box` that have all the samples in a range of sums, which count as [frequency][sample].
+std::vector<Box> samples_in_range(const Box& box, IndexRange range);
 
 }  // namespace fdtd

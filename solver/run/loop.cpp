@@ -163,8 +163,14 @@ void Loop::analyse() {
   const ProfileRange range("analyse");
   const Problem& problem = job_.problem;
   const std::vector<Tap> taps = make_taps(problem);
-  const SpectrumReader read = [&](int tap) { return stepper_.read_spectrum(tap); };
-  const SumsReader read_band = [&](int tap, IndexRange band) { return stepper_.read_sums(tap, band); };
+  const SumsReader read_band = [&](int tap, IndexRange band) {
+    std::vector<Complex> sums(band.count);
+    stepper_.read_sums(tap, band.first, sums);
+    return sums;
+  };
+  const SpectrumReader read = [&](int tap) {
+    return join_bands([&](IndexRange band) { return read_band(tap, band); }, taps[tap].sum_count());
+  };
   std::vector<std::string> spectra;
   for (int index = 0; index < std::ssize(problem.monitors); ++index) {
     const auto& [name, form] = problem.monitors[index];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +18,8 @@ struct LoopState {
   Step step = 0;
   double peak_energy = 0;
   std::vector<std::vector<double>> signals;  // for each monitor; only a resonance monitor's is not empty
+  /// What the loop remembers of the fields' decay and growth, by name. An older checkpoint may lack any of it.
+  std::map<std::string, std::vector<double>> history;
 };
 
 /// How a run meets the world. Any member may stay empty.

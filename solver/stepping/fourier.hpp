@@ -4,9 +4,12 @@
 #include <cstdint>
 
 #include "solver/core/box.hpp"
+#include "solver/core/index_range.hpp"
 #include "solver/physics/phasor.hpp"
+#include "solver/plan/held_sums.hpp"
 
-// Operations that add a batch of recorded steps to the running Fourier sums, in double and in step order.
+// Operations that add a batch of recorded steps to the running Fourier sums, in double and in step order,
+// and that copy those sums.
 namespace fdtd {
 
 /// The steps after `start`, up to and including `start + steps`.
@@ -103,6 +106,38 @@ struct AddToDftSums {
         re[i] = std::fma(static_cast<double>(value[k][i]), phase[k].re, re[i]);
         im[i] = std::fma(static_cast<double>(value[k][i]), phase[k].im, im[i]);
       }
+    }
+  }
+};
+
+enum class Toward : std::uint8_t { band, store };
+
+/// Copies one sample's sums between their store and a band, which has `range` of the tap's [frequency][sample] as pairs
+/// of a real and an imaginary part.
+template <Toward Direction>
+struct CopySums {
+  HeldSums held;
+  Box tap;
+  IndexRange range;
+  std::int64_t first_frequency;  // of the range
+  std::int64_t slots;
+  double* real_sums;
+  double* imaginary_sums;
+  double* band;
+
+  FDTD_PORTABLE void operator()(Index3 at) const {
+    const std::int64_t samples = tap.size();
+    std::int64_t slot = first_frequency * slots + held.slots.offset(at);
+    for (auto k = first_frequency * samples + tap.offset(at) - range.first; k < range.count; k += samples) {
+      if (k >= 0 && Direction == Toward::band) {
+        // Adding 0 drops the sign of a zero, the one thing in which kernels may differ.
+        band[2 * k] = held.sign * real_sums[slot] + 0.0;
+        band[2 * k + 1] = held.sign * imaginary_sums[slot] + 0.0;
+      } else if (k >= 0) {
+        real_sums[slot] = held.sign * band[2 * k];
+        imaginary_sums[slot] = held.sign * band[2 * k + 1];
+      }
+      slot += slots;
     }
   }
 };

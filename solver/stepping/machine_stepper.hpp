@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "solver/stepping/energy.hpp"
+#include "solver/stepping/glimpses.hpp"
 #include "solver/stepping/source_buffers.hpp"
 #include "solver/stepping/state.hpp"
 #include "solver/stepping/stepper.hpp"
@@ -69,11 +70,12 @@ class MachineStepper final : public Stepper {
   int depth() const override { return depth_; }
 
   std::vector<double> take_traces() override { return taps_.take_traces(); }
-  std::vector<Complex> read_spectrum(int tap) override {
-    return read_sums(tap, {0, plan_->recording.taps[tap].tap.sum_count()});
+  std::vector<std::int64_t> sum_counts() const override {
+    std::vector<std::int64_t> counts;
+    for (const TapStore& store : plan_->recording.taps) counts.push_back(store.tap.sum_count());
+    return counts;
   }
-  void write_spectrum(int tap, std::span<const Complex> sums) override { write_sums(tap, 0, sums); }
-  std::vector<Complex> read_sums(int tap, IndexRange range) override { return taps_.read_sums(tap, range); }
+  void read_sums(int tap, std::int64_t first, std::span<Complex> sums) override { taps_.read_sums(tap, first, sums); }
   void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) override {
     taps_.write_sums(tap, first, sums);
   }
@@ -96,6 +98,14 @@ class MachineStepper final : public Stepper {
       if (place != none) return SampleLocation{c, box.sample(static_cast<std::int64_t>(place))};
     }
     return std::nullopt;
+  }
+
+  std::vector<double> read_samples(std::span<const SampleLocation> places) override {
+    return gather_samples(*machine_, *plan_, state_.pass(), places);
+  }
+
+  std::vector<double> sketch(const SketchRequest& request) override {
+    return sketch_fields(*machine_, *plan_, state_.pass(), request);
   }
 
   std::unique_ptr<PendingFrame> capture(const FrameRequest& request) override {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -47,6 +46,13 @@ struct SampleLocation {
   Index3 at;
 };
 
+/// The E and H samples with the indices in `box`, each times its weight.
+struct SketchRequest {
+  Box box;
+  double electric_weight = 1;
+  double magnetic_weight = 1;
+};
+
 /// A kernel at work on one plan. All give the same bits.
 class Stepper {
  public:
@@ -61,25 +67,22 @@ class Stepper {
 
   /// What the trace taps recorded since the last call: a row a step, holding each trace tap's samples in turn.
   virtual std::vector<double> take_traces() = 0;
-  /// The sums of a spectrum tap, by its index in `make_taps`, as [frequency][sample].
-  virtual std::vector<Complex> read_spectrum(int tap) = 0;
-  virtual void write_spectrum(int tap, std::span<const Complex> sums) = 0;
-  /// A part of those sums. A stepper overrides these two so that the rest need not be in memory.
-  virtual std::vector<Complex> read_sums(int tap, IndexRange range) {
-    const std::vector<Complex> all = read_spectrum(tap);
-    return {all.begin() + range.first, all.begin() + range.end()};
-  }
-  virtual void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) {
-    std::vector<Complex> all = read_spectrum(tap);
-    std::copy(sums.begin(), sums.end(), all.begin() + first);
-    write_spectrum(tap, all);
-  }
+  /// How many Fourier sums each tap has, as [frequency][sample]. A trace tap has none.
+  virtual std::vector<std::int64_t> sum_counts() const = 0;
+  /// Copies a band of a tap's sums, from the one at `first`.
+  virtual void read_sums(int tap, std::int64_t first, std::span<Complex> sums) = 0;
+  virtual void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) = 0;
 
   /// The energy that the scheme conserves, in partial sums whose order and values depend on the problem alone.
   virtual std::vector<double> energy_terms() = 0;
   /// The first field sample that is infinite or not a number.
   virtual std::optional<SampleLocation> find_non_finite() = 0;
 
+  /// The fields at some of the grid's distinct samples.
+  virtual std::vector<double> read_samples(std::span<const SampleLocation> places) = 0;
+  /// Sums of the samples with random signs, which, like the order of the sums, depend on the problem alone. The squared
+  /// distance between two such sketches estimates that between the fields.
+  virtual std::vector<double> sketch(const SketchRequest& request) = 0;
   virtual std::unique_ptr<PendingFrame> capture(const FrameRequest& request) = 0;
 
   virtual std::vector<StateArray> arrays() const = 0;

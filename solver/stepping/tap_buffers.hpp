@@ -1,10 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "solver/plan/held_sums.hpp"
+#include "solver/core/dataset.hpp"
 #include "solver/plan/plan.hpp"
 #include "solver/stepping/fourier.hpp"
 #include "solver/stepping/machine.hpp"
@@ -31,6 +32,7 @@ class TapBuffers {
 
     std::vector<DftSums<Real>> spectra;
     for (const TapStore& store : recording_.taps) {
+      held_.push_back(store.tap.is_trace() ? std::vector<HeldSums>() : held_sums(plan.grid(), store));
       if (store.tap.is_trace()) {
         for (const TapSlot& slot : slots_of(plan.grid(), store)) {
           trace_slots_.push_back({store.first_record + slot.slot, slot.sign});
@@ -48,8 +50,11 @@ class TapBuffers {
   Real* records() const { return records_; }
 
   void digest(Batch batch) {
-    machine_.for_each(phase_tables_, TabulatePhases{batch, plan_.problem->dt});
-    machine_.for_each(spectra_, AddToDftSums<Real, Machine::lanes>{batch}, batch.steps);
+    const auto is_sampled = [&](const Clock& clock) { return batch.samples(clock.stride) > 0; };
+    if (std::any_of(recording_.clocks.begin(), recording_.clocks.end(), is_sampled)) {
+      machine_.for_each(phase_tables_, TabulatePhases{batch, plan_.problem->dt});
+      machine_.for_each(spectra_, AddToDftSums<Real, Machine::lanes>{batch}, batch.steps);
+    }
 
     rows_.resize(batch.steps * recording_.trace_row);
     machine_.download(records_, std::span(rows_));
@@ -61,50 +66,47 @@ class TapBuffers {
 
   std::vector<double> take_traces() { return std::exchange(traces_, {}); }
 
-  std::vector<Complex> read_sums(int tap, IndexRange range) {
-    const HeldSums held = held_sums(plan_.grid(), recording_.taps[tap], range);
-    const std::vector<double> re = download_sums(tap, 0, held.window);
-    const std::vector<double> im = download_sums(tap, 1, held.window);
-    std::vector<Complex> values(range.count);
-    for (const HeldSums::Run& run : held.runs) {
-      for (int k = 0; k < run.count; ++k) {
-        const TapSlot slot{run.in_window + k, run.sign};
-        values[run.in_range + k] = {signed_value(re.data(), slot), signed_value(im.data(), slot)};
-      }
+  /// Those that another rank holds are 0.
+  void read_sums(int tap, std::int64_t first, std::span<Complex> sums) {
+    const std::span<double> parts(reinterpret_cast<double*>(sums.data()), 2 * sums.size());
+    auto* band = machine_.template scratch<double>(std::ssize(parts));
+    if (plan_.share.ranks > 1) {
+      std::fill(parts.begin(), parts.end(), 0.0);
+      machine_.upload(band, std::span<const double>(parts));
     }
-    return values;
+    copy_sums<Toward::band>(tap, {first, std::ssize(sums)}, band);
+    machine_.download(band, parts);
   }
 
-  void write_sums(int tap, std::int64_t first, std::span<const Complex> values) {
-    const HeldSums held = held_sums(plan_.grid(), recording_.taps[tap], {first, std::ssize(values)});
-    for (int part = 0; part < 2 && !held.runs.empty(); ++part) {
-      std::vector<double> sums = download_sums(tap, part, held.window);  // other sums may lie between the runs
-      for (const HeldSums::Run& run : held.runs) {
-        for (int k = 0; k < run.count; ++k) {
-          const Complex& value = values[run.in_range + k];
-          sums[run.in_window + k] = run.sign * (part == 0 ? value.real() : value.imag());
-        }
-      }
-      machine_.upload(sums_of(tap, part) + held.window.first, std::span<const double>(sums));
-    }
+  void write_sums(int tap, std::int64_t first, std::span<const Complex> sums) {
+    const std::span<const double> parts(reinterpret_cast<const double*>(sums.data()), 2 * sums.size());
+    auto* band = machine_.template scratch<double>(std::ssize(parts));
+    machine_.upload(band, parts);
+    copy_sums<Toward::store>(tap, {first, std::ssize(sums)}, band);
   }
 
  private:
-  // Part 0 is the real one, and part 1 the imaginary.
-  double* sums_of(int tap, int part) const {
+  template <Toward Direction>
+  void copy_sums(int tap, IndexRange range, double* band) {
     const TapStore& store = recording_.taps[tap];
-    return sums_ + store.first_sum + part * store.slots * std::ssize(store.tap.frequencies);
-  }
-
-  std::vector<double> download_sums(int tap, int part, IndexRange window) {
-    std::vector<double> sums(window.count);
-    if (!sums.empty()) machine_.download(sums_of(tap, part) + window.first, std::span(sums));
-    return sums;
+    const Box& box = store.tap.box;
+    double* real_sums = sums_ + store.first_sum;
+    double* imaginary_sums = real_sums + store.slots * std::ssize(store.tap.frequencies);
+    const auto work = static_cast<int>(4 * ceil_div(range.count, box.size()));
+    for (const Box& wanted : samples_in_range(box, range)) {
+      for (const HeldSums& held : held_[tap]) {
+        const Box samples = intersection(held.box, wanted);
+        if (samples.empty()) continue;
+        machine_.for_each(samples,
+                          CopySums<Direction>{held, box, range, range.first / box.size(), store.slots, real_sums,
+                                              imaginary_sums, band},
+                          work);
+      }
+    }
   }
 
   // Adding 0 drops the sign of a zero, the one thing in which kernels may differ.
-  template <class Number>
-  static double signed_value(const Number* row, const TapSlot& slot) {
+  static double signed_value(const Real* row, const TapSlot& slot) {
     return slot.sign == 0 ? 0 : slot.sign * static_cast<double>(row[slot.slot]) + 0.0;
   }
 
@@ -115,6 +117,7 @@ class TapBuffers {
   double* sums_;
   List<PhaseTable> phase_tables_;
   List<DftSums<Real>> spectra_;
+  std::vector<std::vector<HeldSums>> held_;  // by tap
   std::vector<TapSlot> trace_slots_;
   std::vector<Real> rows_;
   std::vector<double> traces_;

@@ -19,6 +19,12 @@ std::vector<std::byte> read_whole(Stepper& stepper, int array, const Box& box, P
   return bytes;
 }
 
+std::vector<Complex> read_all_sums(Stepper& stepper, int tap) {
+  std::vector<Complex> sums(stepper.sum_counts()[tap]);
+  stepper.read_sums(tap, 0, sums);
+  return sums;
+}
+
 Outcome::Part list_part(const std::string& name, std::vector<double> values) {
   return {name, Box{{}, {static_cast<int>(values.size()), 1, 1}}, std::move(values)};
 }
@@ -47,11 +53,18 @@ Outcome outcome_of(Stepper& stepper, const Plan& plan, bool with_frames) {
   for (int tap = 0; tap < std::ssize(plan.recording.taps); ++tap) {
     if (plan.recording.taps[tap].tap.is_trace()) continue;
     std::vector<double> parts;
-    for (const Complex sum : stepper.read_spectrum(tap)) parts.insert(parts.end(), {sum.real(), sum.imag()});
+    for (const Complex sum : read_all_sums(stepper, tap)) parts.insert(parts.end(), {sum.real(), sum.imag()});
     outcome.parts.push_back(list_part("spectrum " + std::to_string(tap), std::move(parts)));
   }
   outcome.parts.push_back(list_part("energy", stepper.energy_terms()));
   if (!with_frames) return outcome;
+  outcome.parts.push_back(list_part("sketch", stepper.sketch({{{1, 0, 0}, plan.grid().cells}, 0.3, 70})));
+  std::vector<SampleLocation> places;
+  for (const Component c : components(plan.model())) {
+    const Box box = plan.grid().distinct_samples(c);
+    for (int k = 0; k < 7; ++k) places.push_back({c, box.sample(k * box.size() / 7)});
+  }
+  outcome.parts.push_back(list_part("samples", stepper.read_samples(places)));
   for (const Component c : components(plan.model())) {
     const FrameRequest request{c, plan.grid().nodes(), {2, 3, 1}, true};
     outcome.parts.push_back({"frame of " + std::string(name_of(c)), Box{{}, request.shape()},
@@ -117,7 +130,7 @@ void copy_state(Stepper& from, Stepper& to, const Plan& plan) {
     ++index;
   }
   for (int tap = 0; tap < std::ssize(plan.recording.taps); ++tap) {
-    if (!plan.recording.taps[tap].tap.is_trace()) to.write_spectrum(tap, from.read_spectrum(tap));
+    if (!plan.recording.taps[tap].tap.is_trace()) to.write_sums(tap, 0, read_all_sums(from, tap));
   }
 }
 

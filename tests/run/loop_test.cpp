@@ -44,8 +44,11 @@ class FailingStepper final : public Stepper {
   void start() override {}
   int depth() const override { return 1; }
   std::vector<double> take_traces() override { return {}; }
-  std::vector<Complex> read_spectrum(int) override { return {}; }
-  void write_spectrum(int, std::span<const Complex>) override {}
+  std::vector<std::int64_t> sum_counts() const override { return {}; }
+  void read_sums(int, std::int64_t, std::span<Complex>) override {}
+  void write_sums(int, std::int64_t, std::span<const Complex>) override {}
+  std::vector<double> read_samples(std::span<const SampleLocation>) override { return {}; }
+  std::vector<double> sketch(const SketchRequest&) override { return {}; }
   std::vector<double> energy_terms() override { return {}; }
   std::unique_ptr<PendingFrame> capture(const FrameRequest&) override { return nullptr; }
   std::vector<StateArray> arrays() const override { return {}; }
