@@ -11,7 +11,7 @@ class BoxSolid : public Solid {
  public:
   BoxSolid(const Region& region, const Grid& grid) : region_(all_space), thickened_(all_space) {
     for (int axis = 0; axis < grid.dimensions(); ++axis) {
-      const double slack = 2 * cell_tolerance * grid.spacing[axis];
+      const double slack = 2 * grid.tolerance(axis);
       const double margin = region.max[axis] - region.min[axis] < slack ? slack : 0;
       region_.min[axis] = region.min[axis];
       region_.max[axis] = region.max[axis];
@@ -55,7 +55,7 @@ class MapSolid : public BoxSolid {
   MapSolid(const PermittivityMap& map, const Grid& grid) : BoxSolid(map.region, grid), map_(map) {
     if (!map.epsilon.tiles) return;
     Vec3 first_cell = map.region.min;
-    for (int axis = 0; axis < 3; ++axis) first_cell[axis] += grid.spacing[axis];
+    for (int axis = 0; axis < 3; ++axis) first_cell[axis] += grid.longest_cell(axis);
     map.epsilon.tiles->make_room_for(pixels_in({map.region.min, first_cell}).shape());
   }
 

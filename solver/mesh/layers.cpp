@@ -13,7 +13,7 @@ double Layer::eps_or_mu(Component c, const Vec3& point) const {
 Medium Layer::medium(Component c, const Vec3& point) const {
   Medium medium{.eps_or_mu = eps_or_mu(c, point)};
   if (is_magnetic(c)) return medium;
-  medium.is_pec = is_metal();
+  medium.is_pec = is_pec;
   medium.conductivity = material->conductivity;
   if (!material->poles.empty()) medium.dispersive.push_back({material_index, 1});
   return medium;

@@ -14,13 +14,17 @@ struct Layer {
   std::unique_ptr<Solid> solid;
   const Material* material = nullptr;
   int material_index = 0;
+  bool is_pec = false;
+  bool is_metal = false;  // of negative permittivity, or a good conductor; only with smoothing
 
-  bool is_metal() const { return material->is_pec; }
   /// `Medium::eps_or_mu` at a point in it.
   double eps_or_mu(Component c, const Vec3& point) const;
   /// The medium of a sample whose cell it fills.
   Medium medium(Component c, const Vec3& point) const;
 };
+
+/// What keeps a field out: `&Layer::is_pec` or `&Layer::is_metal`.
+using Barrier = bool Layer::*;
 
 /// The layers that show in some region, topmost first. The last fills the region.
 using Stack = std::span<const Layer* const>;

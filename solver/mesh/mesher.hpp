@@ -7,7 +7,7 @@
 
 namespace fdtd {
 
-/// The part of a sample's cell that one dispersive material fills.
+/// The weight, 0 or more, by which a sample multiplies the strengths of one material's poles.
 struct MaterialShare {
   int material = 0;
   double fraction = 0;

@@ -3,8 +3,25 @@
 #include <algorithm>
 
 namespace fdtd::mesh {
+namespace {
 
-void Mixture::clear() {
+constexpr double negligible_normal_share = 1e-6;
+
+void add_losses_and_poles(const Layer& layer, double weight, Medium& medium) {
+  medium.conductivity += weight * layer.material->conductivity;
+  if (layer.material->poles.empty()) return;
+  auto share = std::ranges::lower_bound(medium.dispersive, layer.material_index, {}, &MaterialShare::material);
+  if (share == medium.dispersive.end() || share->material != layer.material_index) {
+    share = medium.dispersive.insert(share, {layer.material_index, 0});
+  }
+  share->fraction += weight;
+}
+
+}  // namespace
+
+void Mixture::reset(Component c, const BandMedia* band) {
+  component_ = c;
+  band_ = band;
   parts_.clear();
   normal_squares_ = {};
 }
@@ -26,41 +43,80 @@ void Mixture::add_interface(const Vec3& normal, double weight) {
   for (int axis = 0; axis < 3; ++axis) normal_squares_[axis] += weight * normal[axis] * normal[axis];
 }
 
+bool Mixture::holds_metal() const {
+  return band_ && std::ranges::any_of(parts_, [](const Part& part) { return part.layer->is_metal; });
+}
+
+double Mixture::normal_share() const {
+  const double interfaces = normal_squares_[0] + normal_squares_[1] + normal_squares_[2];
+  return interfaces == 0 ? 0 : normal_squares_[axis_of(component_)] / interfaces;
+}
+
+bool Mixture::needs_staircase() const { return holds_metal() && normal_share() > negligible_normal_share; }
+
+Medium Mixture::anisotropic_average() const { return average(holds_metal() ? 0 : normal_share()); }
+
+Medium Mixture::average(double normal_share) const {
+  double volume = 0;
+  for (const Part& part : parts_) volume += part.volume;
+  if (!band_) return average_at_infinite_frequency(normal_share, volume);
+
+  const auto depends_on_frequency = [&](const Part& part) {
+    return band_->susceptibility(part.layer->material_index) != 0.0;
+  };
+  Medium medium = normal_share > 0 && band_->has_centre() && std::ranges::any_of(parts_, depends_on_frequency)
+                      ? average_at_centre(normal_share, volume)
+                      : average_at_infinite_frequency(normal_share, volume);
+  // The time step suits each part, so it suits whatever is no weaker than the weakest.
+  double least_unloaded = infinity;
+  for (const Part& part : parts_) {
+    least_unloaded = std::min(least_unloaded, part.eps_or_mu - band_->load(part.layer->material_index));
+  }
+  band_->drop_needless_poles(medium, least_unloaded);
+  return medium;
+}
+
 // 1 / eps = n^2 mean(1 / eps) + (1 - n^2) / mean(eps), and one material keeps its very bits.
-double Mixture::smoothed_eps_or_mu(double normal_share, double volume) const {
-  const double first = parts_.front().eps_or_mu;
-  if (std::ranges::all_of(parts_, [&](const Part& part) { return part.eps_or_mu == first; })) return first;
+Medium Mixture::average_at_infinite_frequency(double normal_share, double volume) const {
+  Medium medium{.eps_or_mu = parts_.front().eps_or_mu};
   double mean = 0;
   double mean_inverse = 0;
   for (const Part& part : parts_) {
     mean += part.volume / volume * part.eps_or_mu;
     mean_inverse += part.volume / volume / part.eps_or_mu;
+    if (!is_magnetic(component_)) add_losses_and_poles(*part.layer, part.volume / volume, medium);
   }
-  return 1 / (normal_share * mean_inverse + (1 - normal_share) / mean);
+  if (std::ranges::any_of(parts_, [&](const Part& part) { return part.eps_or_mu != medium.eps_or_mu; })) {
+    medium.eps_or_mu = 1 / (normal_share * mean_inverse + (1 - normal_share) / mean);
+  }
+  return medium;
 }
 
-void Mixture::add_losses_and_poles(double volume, Medium& medium) const {
+// The same average A of the whole, complex permittivities is exactly sum w eps, with the real weights
+//
+//   w = fill |A|^2 (n^2 / |eps|^2 + (1 - n^2) / |mean(eps)|^2).
+//
+// Without loss w is dA / d eps, so the sum has A's slope too. No w is negative, so the medium is passive. They add up
+// to 1 or more, so it is stable wherever its parts are.
+Medium Mixture::average_at_centre(double normal_share, double volume) const {
+  const auto whole = [&](const Part& part) {
+    return part.eps_or_mu + band_->susceptibility(part.layer->material_index);
+  };
+  std::complex<double> mean;
+  std::complex<double> mean_inverse;
   for (const Part& part : parts_) {
-    const double fraction = part.volume / volume;
-    medium.conductivity += fraction * part.layer->material->conductivity;
-    if (part.layer->material->poles.empty()) continue;
-    const int material = part.layer->material_index;
-    auto share = std::ranges::lower_bound(medium.dispersive, material, {}, &MaterialShare::material);
-    if (share == medium.dispersive.end() || share->material != material) {
-      share = medium.dispersive.insert(share, {material, 0});
-    }
-    share->fraction += fraction;
+    mean += part.volume / volume * whole(part);
+    mean_inverse += part.volume / volume / whole(part);
   }
-}
+  const double average_squared = 1 / std::norm(normal_share * mean_inverse + (1 - normal_share) / mean);
 
-Medium Mixture::medium(Component c, bool isotropic) const {
-  double volume = 0;
-  for (const Part& part : parts_) volume += part.volume;
-  const double interfaces = normal_squares_[0] + normal_squares_[1] + normal_squares_[2];
-  const double normal_share = isotropic || interfaces == 0 ? 0 : normal_squares_[axis_of(c)] / interfaces;
-
-  Medium medium{.eps_or_mu = smoothed_eps_or_mu(normal_share, volume)};
-  if (!is_magnetic(c)) add_losses_and_poles(volume, medium);
+  Medium medium{.eps_or_mu = 0};
+  for (const Part& part : parts_) {
+    const double weight = part.volume / volume * average_squared *
+                          (normal_share / std::norm(whole(part)) + (1 - normal_share) / std::norm(mean));
+    medium.eps_or_mu += weight * part.eps_or_mu;
+    add_losses_and_poles(*part.layer, weight, medium);
+  }
   return medium;
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "solver/mesh/band_media.hpp"
 #include "solver/mesh/layers.hpp"
 
 namespace fdtd::mesh {
@@ -9,7 +10,8 @@ namespace fdtd::mesh {
 /// The volumes and interfaces found in one cell, and the medium that they make.
 class Mixture {
  public:
-  void clear();
+  /// Without `band`, conductivity and poles take the plain mean and have no say in the permittivity.
+  void reset(Component c, const BandMedia* band);
   bool empty() const { return parts_.empty(); }
 
   /// Volumes need only be in proportion to each other.
@@ -17,8 +19,13 @@ class Mixture {
   /// So do the weights of interfaces.
   void add_interface(const Vec3& normal, double weight);
 
-  /// With `isotropic`, the plain mean of the eps_or_mu, whatever the interfaces.
-  Medium medium(Component c, bool isotropic) const;
+  /// Whether the cell holds a metal and the field has a part across a face. No average serves there: every mixture of
+  /// a negative and a positive permittivity resonates at some frequency.
+  bool needs_staircase() const;
+
+  Medium anisotropic_average() const;
+  /// The average for a field that lies along every face.
+  Medium plain_mean() const { return average(0); }
 
  private:
   struct Part {
@@ -26,9 +33,14 @@ class Mixture {
     double eps_or_mu;
     double volume;
   };
-  double smoothed_eps_or_mu(double normal_share, double volume) const;
-  void add_losses_and_poles(double volume, Medium& medium) const;
+  bool holds_metal() const;
+  double normal_share() const;
+  Medium average(double normal_share) const;
+  Medium average_at_infinite_frequency(double normal_share, double volume) const;
+  Medium average_at_centre(double normal_share, double volume) const;
 
+  Component component_{};
+  const BandMedia* band_ = nullptr;
   std::vector<Part> parts_;
   Vec3 normal_squares_{};
 };

@@ -41,7 +41,7 @@ unsigned corners_in(const Layer& layer, const Region& region) {
 
 // A sample on a surface stays metal while metal is left on any side of it. So the walls of a cavity cut from a block
 // are metal, and the mouth of a slot cut flush with the block is not.
-bool is_in_metal_at(Stack stack, const Place& place, const Vec3& spacing) {
+bool is_in_barrier_at(Stack stack, const Place& place, const Vec3& spacing, Barrier barrier) {
   const Region around = speck(place, spacing);
   const Region sides = speck_in_grid(place, spacing);
   unsigned covered = 0;
@@ -49,17 +49,18 @@ bool is_in_metal_at(Stack stack, const Place& place, const Vec3& spacing) {
     if (layer->solid->cover(around) == Cover::none) continue;
     const unsigned corners = corners_in(*layer, sides);
     const bool is_sharp = corners == 0;  // a tip, or a sheet between the corners
-    if (layer->is_metal() && ((is_sharp ? all_corners : corners) & ~covered) != 0) return true;
-    if (!layer->is_metal()) covered |= corners;
+    if (layer->*barrier && ((is_sharp ? all_corners : corners) & ~covered) != 0) return true;
+    if (!(layer->*barrier)) covered |= corners;
   }
   return false;
 }
 
 }  // namespace
 
-bool is_in_metal(Stack stack, std::span<const Place> places, const Vec3& spacing) {
-  return std::ranges::any_of(stack, &Layer::is_metal) &&
-         std::ranges::any_of(places, [&](const Place& place) { return is_in_metal_at(stack, place, spacing); });
+bool is_in_barrier(Stack stack, std::span<const Place> places, const Vec3& spacing, Barrier barrier) {
+  return std::ranges::any_of(stack, barrier) && std::ranges::any_of(places, [&](const Place& place) {
+           return is_in_barrier_at(stack, place, spacing, barrier);
+         });
 }
 
 Medium medium_at_point(Stack stack, std::span<const Place> places, const Vec3& spacing, Component c) {
@@ -67,7 +68,7 @@ Medium medium_at_point(Stack stack, std::span<const Place> places, const Vec3& s
     for (const Place& place : places) {
       const Region region = speck_in_grid(place, spacing);
       const Cover cover = layer->solid->cover(region);
-      if (cover == Cover::none || (layer->is_metal() && cover != Cover::full)) continue;
+      if (cover == Cover::none || (layer->is_pec && cover != Cover::full)) continue;
       return layer->medium(c, region.max);
     }
   }

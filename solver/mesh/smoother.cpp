@@ -9,6 +9,9 @@ namespace {
 /// The mean of 1 - 4 s^2 over a span.
 double window(Span span) { return 1 - 4 * (span.lo * span.lo + span.lo * span.hi + span.hi * span.hi) / 3; }
 
+/// As std::abs, without the cost of its guard against overflow.
+double magnitude(std::complex<double> z) { return std::sqrt(z.real() * z.real() + z.imag() * z.imag()); }
+
 /// The part of a place's cell that lies in the grid, less `margin` cells at each face.
 Region part_in_grid(const Place& place, const Vec3& spacing, double margin) {
   Region region;
@@ -21,17 +24,19 @@ Region part_in_grid(const Place& place, const Vec3& spacing, double margin) {
 
 }  // namespace
 
-const Mixture& Smoother::measure(Stack stack, std::span<const Place> places, const Vec3& spacing, Component c) {
+const Mixture& Smoother::measure(Stack stack, std::span<const Place> places, const Vec3& spacing, Component c,
+                                 const BandMedia* band) {
   component_ = c;
+  band_ = band;
   spacing_ = spacing;
-  mixture_.clear();
+  mixture_.reset(c, band);
   seam_step_ = {};
-  metal_on_wall_ = false;
+  pec_on_wall_ = false;
   for (int axis = 0; axis < 3; ++axis) on_seam_[axis] = places.front().centre[axis] != places.back().centre[axis];
 
   for (const Place& place : places) measure_place(stack, place);
   for (int axis = 0; axis < 3; ++axis) {
-    if (on_seam_[axis] && !metal_on_wall_) mixture_.add_interface(unit_vector(axis), std::abs(seam_step_[axis]));
+    if (on_seam_[axis] && !pec_on_wall_) mixture_.add_interface(unit_vector(axis), magnitude(seam_step_[axis]));
   }
   return mixture_;
 }
@@ -101,12 +106,12 @@ void Smoother::follow(std::vector<Crossing>& crossings, const Place& place, Vec3
   const auto advance = [&](double to) {
     point[axis] = place.centre[axis] + (from + to) / 2 * spacing_[axis];
     const Substance here = substance_at(point);
-    if (!here.layer->is_metal()) mixture_.add_volume(*here.layer, here.eps_or_mu, weights.volume * (to - from));
+    if (!here.layer->is_pec) mixture_.add_volume(*here.layer, here.eps_or_mu, weights.volume * (to - from));
     if (previous.layer == nullptr) {
       if (span.lo == 0) note_wall(here, weights.interface);
-    } else if (!previous.layer->is_metal() && !here.layer->is_metal()) {
+    } else if (!previous.layer->is_pec && !here.layer->is_pec) {
       // Rays along each axis see |n| of a surface's area, so another factor |n| makes the three sum to all of it.
-      const double step = std::abs(here.eps_or_mu - previous.eps_or_mu);
+      const double step = magnitude(here.whole - previous.whole);
       mixture_.add_interface(normal, weights.interface * window({from, from}) * step * std::abs(normal[axis]));
     }
     previous = here;
@@ -125,12 +130,13 @@ void Smoother::follow(std::vector<Crossing>& crossings, const Place& place, Vec3
 
 Smoother::Substance Smoother::substance_at(const Vec3& point) const {
   const Layer* top = visible_[std::find(crossed_.begin(), crossed_.end() - 1, 1) - crossed_.begin()];
-  return {top, top->eps_or_mu(component_, point)};
+  const double eps_or_mu = top->eps_or_mu(component_, point);
+  return {top, eps_or_mu, band_ ? eps_or_mu + band_->susceptibility(top->material_index) : eps_or_mu};
 }
 
 void Smoother::note_wall(const Substance& substance, double weight) {
-  seam_step_[rays_.axis] += weight * substance.eps_or_mu;
-  metal_on_wall_ = metal_on_wall_ || substance.layer->is_metal();
+  seam_step_[rays_.axis] += weight * substance.whole;
+  pec_on_wall_ = pec_on_wall_ || substance.layer->is_pec;
 }
 
 }  // namespace fdtd::mesh

@@ -6,21 +6,24 @@
 
 namespace fdtd::mesh {
 
-/// Measures what fills a cell by sending rays through it along each axis. Metal counts as no part of the cell.
+/// Measures what fills a cell by sending rays through it along each axis. Pec counts as no part of the cell.
 ///
-/// The interface's normal is a mean over the surfaces that show, weighted by area, by the step in eps_or_mu, and by a
-/// window that falls to zero at the cell's faces. That is exact for a plane, and does not jump when a corner enters.
+/// The interface's normal is a mean over the surfaces that show, weighted by area, by the step in permittivity, and by
+/// a window that falls to zero at the cell's faces. That is exact for a plane, and does not jump when a corner enters.
 ///
 /// It holds only scratch space, so that a thread that keeps one does not allocate for each cell.
 class Smoother {
  public:
-  const Mixture& measure(Stack stack, std::span<const Place> places, const Vec3& spacing, Component c);
+  /// With `band`, a step is that of the whole permittivity at its centre.
+  const Mixture& measure(Stack stack, std::span<const Place> places, const Vec3& spacing, Component c,
+                         const BandMedia* band);
 
  private:
   /// What a stretch of a ray passes through.
   struct Substance {
     const Layer* layer = nullptr;
     double eps_or_mu = 0;
+    std::complex<double> whole;  // with conductivity and poles
   };
   /// What one ray stands for.
   struct Weights {
@@ -36,11 +39,12 @@ class Smoother {
   void note_wall(const Substance& substance, double weight);
 
   Component component_{};
+  const BandMedia* band_ = nullptr;
   Vec3 spacing_{};
   Mixture mixture_;
   std::array<bool, 3> on_seam_{};
-  Vec3 seam_step_{};  // the step in eps_or_mu from one end of the grid to the other
-  bool metal_on_wall_ = false;
+  std::array<std::complex<double>, 3> seam_step_{};  // the step from one end of the grid to the other
+  bool pec_on_wall_ = false;
 
   std::vector<const Layer*> visible_;
   std::vector<int> crossed_;  // for each visible layer, 1 while the ray is in it

@@ -11,6 +11,9 @@
 
 namespace fdtd::mesh {
 
+/// The first release's rules serve only to tell whether its checkpoints were made with other media.
+enum class Rules : std::uint8_t { first_release, current };
+
 /// How much of a region a solid fills, in rising order of the work that it leaves.
 enum class Cover : std::uint8_t {
   none,     // it does not even touch the region

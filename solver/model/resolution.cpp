@@ -41,24 +41,6 @@ double speed_at_infinite_frequency(const Material& material, Model model) {
   return model == Model::wave1d ? material.speed : speed_of_light / std::sqrt(material.epsilon * material.mu);
 }
 
-// The band that holds every source's. The spatial spectrum of a bump is exp(-(k width / 2)^2).
-Band excited_band(const Problem& problem) {
-  Band band{.low = HUGE_VAL};
-  for (const Source& source : problem.sources) {
-    const Band own = main_band(source.waveform, significant_level);
-    band = {std::min(band.low, own.low), std::max(band.high, own.high)};
-  }
-  const GaussianBump* narrowest = nullptr;
-  for (const InitialField& field : problem.initial) {
-    const auto* bump = std::get_if<GaussianBump>(&field.form);
-    if (bump && (!narrowest || bump->width < narrowest->width)) narrowest = bump;
-  }
-  if (!narrowest) return band;
-  const double speed = speed_at_infinite_frequency(material_at(problem, narrowest->center), problem.grid.model);
-  const double high = speed * std::sqrt(-std::log(significant_level)) / (std::numbers::pi * narrowest->width);
-  return {0, std::max(band.high, high)};
-}
-
 double wavelength_in(const Material& material, Model model, double frequency) {
   if (model == Model::wave1d) return material.speed / frequency;
   return speed_of_light / (frequency * std::sqrt(permittivity_at(material, frequency) * material.mu).real());
@@ -66,7 +48,7 @@ double wavelength_in(const Material& material, Model model, double frequency) {
 
 // A resonance can make the shortest wave lie below the top of the band.
 Resolution resolution_in(const Material& material, const Grid& grid, Band band) {
-  const double spacing = *std::max_element(grid.spacing.begin(), grid.spacing.begin() + grid.dimensions());
+  const double spacing = longest_cell(grid);
   const int samples = material.poles.empty() ? 1 : 64;
   Resolution coarsest{material.name, band.high, HUGE_VAL};
   for (int k = 1; k <= samples; ++k) {
@@ -79,6 +61,12 @@ Resolution resolution_in(const Material& material, const Grid& grid, Band band) 
 
 }  // namespace
 
+double longest_cell(const Grid& grid) {
+  double longest = 0;
+  for (int axis = 0; axis < grid.dimensions(); ++axis) longest = std::max(longest, grid.longest_cell(axis));
+  return longest;
+}
+
 Band main_band(const Waveform& waveform, double level) {
   return std::visit(Overloaded{[&](const SampledWave& table) { return table_band(waveform, table.times, level); },
                                [](const SineWave& sine) { return Band{sine.frequency, sine.frequency}; },
@@ -89,14 +77,32 @@ Band main_band(const Waveform& waveform, double level) {
                     waveform);
 }
 
+// The spatial spectrum of a bump is exp(-(k width / 2)^2).
+std::optional<Band> excited_band(const Problem& problem, double level) {
+  Band band{.low = HUGE_VAL};
+  for (const Source& source : problem.sources) {
+    const Band own = main_band(source.waveform, level);
+    band = {std::min(band.low, own.low), std::max(band.high, own.high)};
+  }
+  const GaussianBump* narrowest = nullptr;
+  for (const InitialField& field : problem.initial) {
+    const auto* bump = std::get_if<GaussianBump>(&field.form);
+    if (bump && (!narrowest || bump->width < narrowest->width)) narrowest = bump;
+  }
+  if (!narrowest) return band.high > 0 ? std::optional(band) : std::nullopt;
+  const double speed = speed_at_infinite_frequency(material_at(problem, narrowest->center), problem.grid.model);
+  const double high = speed * std::sqrt(-std::log(level)) / (std::numbers::pi * narrowest->width);
+  return Band{0, std::max(band.high, high)};
+}
+
 std::vector<Resolution> resolutions(const Problem& problem) {
-  const Band band = excited_band(problem);
-  if (band.high == 0) return {};
+  const std::optional<Band> band = excited_band(problem, significant_level);
+  if (!band) return {};
   std::vector<Resolution> all;
   for (const UsedMaterial& used : used_materials(problem)) {
     Material densest = problem.materials[used.material];
     densest.epsilon = used.greatest_epsilon;
-    all.push_back(resolution_in(densest, problem.grid, band));
+    all.push_back(resolution_in(densest, problem.grid, *band));
   }
   std::ranges::stable_sort(all, {}, &Resolution::cells_per_wavelength);
   return all;

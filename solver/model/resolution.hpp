@@ -1,11 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "solver/model/problem.hpp"
 
 namespace fdtd {
+
+inline constexpr double least_cells_per_wavelength = 10;
+
+/// The longest side of any cell.
+double longest_cell(const Grid& grid);
 
 /// How finely the grid samples the shortest wave in one material.
 struct Resolution {
@@ -21,5 +27,8 @@ std::vector<Resolution> resolutions(const Problem& problem);
 /// An estimate of where the spectrum exceeds `level` times its peak. Unlike `band_above` it is no bound, but every
 /// waveform has one: that of a sine is its frequency alone.
 Band main_band(const Waveform& waveform, double level);
+
+/// The band that holds the main band of every source and Gaussian initial field; nothing if there are none of those.
+std::optional<Band> excited_band(const Problem& problem, double level);
 
 }  // namespace fdtd

@@ -25,19 +25,6 @@ struct LoadedMedium {
   double load = 0;
 };
 
-double pole_load(const Material& material, double dt) {
-  double load = 0;
-  for (const Pole& pole : material.poles) {
-    const double half_turn = std::numbers::pi * pole.frequency * dt;  // w dt / 2
-    const double x = half_turn * half_turn;
-    if (pole.type == PoleType::drude) load += x;
-    if (pole.type != PoleType::lorentz) continue;
-    if (x >= 1) return std::numeric_limits<double>::infinity();
-    load += pole.delta_epsilon * x / (1 - x);
-  }
-  return load;
-}
-
 const LoadedMedium& weakest_medium(const std::vector<LoadedMedium>& media) {
   return *std::ranges::min_element(media, {}, [](const LoadedMedium& m) { return m.epsilon - m.load; });
 }
@@ -61,9 +48,9 @@ double weakest_mixture(const std::vector<LoadedMedium>& media) {
 
 // The time in which a wave of unit speed crosses a cell, in the sense of the Courant condition.
 double cell_crossing(const Grid& grid) {
-  if (grid.dimensions() == 1) return grid.spacing[0];
+  if (grid.dimensions() == 1) return grid.shortest_cell(0);
   double sum = 0;
-  for (int axis = 0; axis < grid.dimensions(); ++axis) sum += 1 / (grid.spacing[axis] * grid.spacing[axis]);
+  for (int axis = 0; axis < grid.dimensions(); ++axis) sum += 1 / (grid.shortest_cell(axis) * grid.shortest_cell(axis));
   return 1 / std::sqrt(sum);
 }
 
@@ -112,6 +99,19 @@ StabilityLimit maxwell_limit(const Problem& problem, const std::vector<UsedMater
 }
 
 }  // namespace
+
+double pole_load(const Material& material, double dt) {
+  double load = 0;
+  for (const Pole& pole : material.poles) {
+    const double half_turn = std::numbers::pi * pole.frequency * dt;  // w dt / 2
+    const double x = half_turn * half_turn;
+    if (pole.type == PoleType::drude) load += x;
+    if (pole.type != PoleType::lorentz) continue;
+    if (x >= 1) return std::numeric_limits<double>::infinity();
+    load += pole.delta_epsilon * x / (1 - x);
+  }
+  return load;
+}
 
 StabilityLimit stability_limit(const Problem& problem) {
   const std::vector<UsedMaterial> used = used_materials(problem);

@@ -15,6 +15,9 @@ struct StabilityLimit {
 /// Depends on the grid and on the materials that show in it, not on `problem.dt`.
 StabilityLimit stability_limit(const Problem& problem);
 
+/// What Lorentz and Drude poles take from the permittivity at the highest frequency that steps of `dt` can carry.
+double pole_load(const Material& material, double dt);
+
 /// The fewest steps that last `duration`, as a double since it may be any size. Rounding error adds no step.
 double steps_lasting(double duration, double dt);
 

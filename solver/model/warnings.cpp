@@ -10,7 +10,6 @@
 namespace fdtd {
 namespace {
 
-constexpr double least_cells_per_wavelength = 10;
 constexpr double least_excitation = 1e-3;  // of the spectrum's peak amplitude
 constexpr std::size_t most_of_a_kind = 5;
 

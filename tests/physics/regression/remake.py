@@ -4,6 +4,7 @@
 Run it only after a change that is meant to alter results, once the other physics tests pass.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,7 +17,7 @@ FOLDER = Path(__file__).resolve().parent
 sys.path.append(str(FOLDER.parent))
 from lattice import Outcome, random_fields, save_fields  # noqa: E402
 
-PROGRAM = FOLDER.parents[2] / "build" / "fdtd"
+PROGRAM = Path(os.environ.get("FDTD_PROGRAM", FOLDER.parents[2] / "build" / "fdtd"))
 
 for path in sorted(FOLDER.glob("*.yaml")):
     config = yaml.safe_load(path.read_text())

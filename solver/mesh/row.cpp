@@ -1,0 +1,134 @@
+#include "solver/mesh/row.hpp"
+
+#include <algorithm>
+
+#include "solver/mesh/point.hpp"
+#include "solver/mesh/smoother.hpp"
+#include "solver/mesh/thin_barrier.hpp"
+
+namespace fdtd::mesh {
+namespace {
+
+/// Halves a row until each part is the same all along, dropping the layers that do not show as it goes.
+class RowMesher {
+ public:
+  RowMesher(const Scene& scene, const RowRequest& request, std::vector<MediumRun>& runs)
+      : scene_(scene), grid_(scene.grid()), request_(request), runs_(runs) {}
+
+  void mesh() {
+    runs_.clear();
+    int x = request_.first.x;
+    const int end = x + request_.count;
+    for (const RowPart closing : closing_samples(&Layer::is_pec, {x, end})) {
+      mesh_outside_pec({x, closing.lo});
+      append(closing.hi - closing.lo, {.is_pec = true});
+      x = closing.hi;
+    }
+    mesh_outside_pec({x, end});
+  }
+
+ private:
+  struct Scratch {
+    std::array<std::vector<const Layer*>, 34> stacks;  // one for each halving of a row of 2^31 samples
+    std::vector<Place> places;
+    Smoother smoother;
+  };
+  static Scratch& thread_scratch() {
+    thread_local Scratch scratch;
+    return scratch;
+  }
+
+  Index3 sample(int x) const { return {x, request_.first.y, request_.first.z}; }
+
+  std::vector<RowPart> closing_samples(Barrier barrier, RowPart part) const {
+    if (!is_electric(request_.c) || !scene_.closes(barrier) || part.lo == part.hi) return {};
+    return ThinBarrier(scene_, barrier, request_.c).closing_samples(sample(part.lo), part.hi - part.lo);
+  }
+
+  void mesh_outside_pec(RowPart part) {
+    int x = part.lo;
+    for (const RowPart closing : closing_samples(&Layer::is_metal, part)) {
+      mesh_part({x, closing.lo}, false);
+      mesh_part(closing, true);
+      x = closing.hi;
+    }
+    mesh_part({x, part.hi}, false);
+  }
+
+  void mesh_part(RowPart part, bool closes_metal) {
+    closes_metal_ = closes_metal;
+    for (int lo = part.lo; lo < part.hi;) {
+      // A sample on a seam sees other layers than its neighbours, so it is a part of its own.
+      const int before_seam = is_on_seam(grid_, request_.c, 0, part.hi - 1) ? part.hi - 1 : part.hi;
+      const int hi = is_on_seam(grid_, request_.c, 0, lo) ? lo + 1 : before_seam;
+      scene_.find_layers(cells_of(lo, hi), scratch_.stacks.front());
+      split(lo, hi, 1);
+      lo = hi;
+    }
+  }
+
+  /// A region that holds the cells of the samples [lo, hi): on a seam, the grid from end to end.
+  Region cells_of(int lo, int hi) const {
+    const Component c = request_.c;
+    Region region;
+    for (int axis = 0; axis < 3; ++axis) {
+      const bool on_seam = is_on_seam(grid_, c, axis, sample(lo)[axis]);
+      const int first = on_seam ? 0 : sample(lo)[axis];
+      const int last = on_seam ? grid_.cells[axis] : sample(hi - 1)[axis];
+      region.min[axis] = grid_.coordinate(c, axis, first) - (0.5 - cell_tolerance) * grid_.width(c, axis, first);
+      region.max[axis] = grid_.coordinate(c, axis, last) + (0.5 - cell_tolerance) * grid_.width(c, axis, last);
+    }
+    return region;
+  }
+
+  void split(int lo, int hi, int depth) {
+    const Region region = cells_of(lo, hi);
+    std::vector<const Layer*>& stack = scratch_.stacks[depth];
+    stack.clear();
+    const Cover cover = keep_visible(scratch_.stacks[depth - 1], region, stack);
+    if (cover == Cover::full) return append(hi - lo, stack.front()->medium(request_.property, middle(region)));
+    if (cover == Cover::layered || hi - lo == 1) return append(hi - lo, medium_at(lo, stack));
+    const int half = lo + (hi - lo) / 2;
+    split(lo, half, depth + 1);
+    split(half, hi, depth + 1);
+  }
+
+  Medium medium_at(int x, Stack stack) {
+    std::vector<Place>& places = scratch_.places;
+    const Component property = request_.property;
+    const Vec3 cell = grid_.widths(request_.c, sample(x));
+    find_places(grid_, request_.c, sample(x), places);
+    if (!is_magnetic(property) && is_in_barrier(stack, places, cell, &Layer::is_pec)) {
+      return (*std::ranges::find_if(stack, &Layer::is_pec))->medium(property, places.front().centre);
+    }
+    if (scene_.problem().smoothing) {
+      const BandMedia* band = is_electric(request_.c) ? scene_.band() : nullptr;
+      const Mixture& mixture = scratch_.smoother.measure(stack, places, cell, property, band);
+      if (!mixture.empty()) {
+        if (request_.c == Component::u || closes_metal_) return mixture.plain_mean();
+        if (!mixture.needs_staircase()) return mixture.anisotropic_average();
+      }
+    }
+    return medium_at_point(stack, places, cell, property);
+  }
+
+  void append(int count, Medium medium) {
+    if (runs_.empty() || runs_.back().medium != medium) runs_.push_back({0, std::move(medium)});
+    runs_.back().count += count;
+  }
+
+  const Scene& scene_;
+  const Grid& grid_;
+  RowRequest request_;
+  std::vector<MediumRun>& runs_;
+  bool closes_metal_ = false;  // whether the part in hand keeps a thin metal closed, which a staircase would not
+  Scratch& scratch_ = thread_scratch();
+};
+
+}  // namespace
+
+void mesh_row(const Scene& scene, const RowRequest& request, std::vector<MediumRun>& runs) {
+  RowMesher(scene, request, runs).mesh();
+}
+
+}  // namespace fdtd::mesh

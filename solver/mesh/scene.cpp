@@ -1,0 +1,61 @@
+#include "solver/mesh/scene.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace fdtd::mesh {
+namespace {
+
+std::optional<BandMedia> band_media_of(const Problem& problem, Rules rules) {
+  const auto varies = [](const Material& material) { return material.conductivity > 0 || !material.poles.empty(); };
+  const bool is_smoothed = problem.smoothing && problem.grid.model != Model::wave1d && rules == Rules::current;
+  if (!is_smoothed || std::ranges::none_of(problem.materials, varies)) return std::nullopt;
+  return BandMedia(problem);
+}
+
+/// Bounds are cut off a cell outside the grid, which makes them finite.
+RegionTree tree_of(const std::vector<Layer>& layers, const Grid& grid) {
+  std::vector<Region> bounds;
+  for (const Layer& layer : layers) {
+    Region& region = bounds.emplace_back(layer.solid->bounds());
+    for (int axis = 0; axis < 3; ++axis) {
+      for (double* end : {&region.min[axis], &region.max[axis]}) {
+        *end = std::clamp(*end, grid.coordinate_at(axis, -1), grid.coordinate_at(axis, grid.cells[axis] + 1));
+      }
+    }
+  }
+  return RegionTree(bounds);
+}
+
+}  // namespace
+
+Scene::Scene(const Problem& problem, Rules rules)
+    : problem_(problem),
+      band_(band_media_of(problem, rules)),
+      layers_(make_layers(rules)),
+      tree_(tree_of(layers_, problem.grid)),
+      closes_pec_(rules == Rules::current && std::ranges::any_of(layers_, &Layer::is_pec)),
+      closes_metal_(std::ranges::any_of(layers_, &Layer::is_metal)) {}
+
+std::vector<Layer> Scene::make_layers(Rules /*rules*/) const {
+  std::vector<Layer> layers;
+  const auto add = [&](const Shape& shape) {
+    const Material& material = problem_.materials[shape.material];
+    layers.push_back({.solid = std::visit([&](const auto& form) { return make_solid(form, grid()); }, shape.form),
+                      .material = &material,
+                      .material_index = shape.material,
+                      .is_pec = material.is_pec,
+                      .is_metal = band_ && band_->is_metal(shape.material)});
+  };
+  add({BoxShape{all_space}, problem_.background});
+  for (const Shape& shape : problem_.geometry) add(shape);
+  return layers;
+}
+
+void Scene::find_layers(const Region& region, std::vector<const Layer*>& near) const {
+  near.clear();
+  tree_.for_each(region, [&](int layer) { near.push_back(&layers_[layer]); });
+  std::ranges::sort(near, std::greater{});
+}
+
+}  // namespace fdtd::mesh

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/mesh/band_media.hpp"
+#include "solver/mesh/layers.hpp"
+
+namespace fdtd::mesh {
+
+/// A problem's shapes as layers, and the means to find those near a place. It keeps a reference to the problem.
+class Scene {
+ public:
+  Scene(const Problem& problem, Rules rules);
+
+  const Problem& problem() const { return problem_; }
+  const Grid& grid() const { return problem_.grid; }
+  /// Null if no smoothed material is lossy or dispersive.
+  const BandMedia* band() const { return band_ ? &*band_ : nullptr; }
+  /// Whether there is such a barrier, to be kept closed where it is thinner than a cell.
+  bool closes(Barrier barrier) const { return barrier == &Layer::is_pec ? closes_pec_ : closes_metal_; }
+
+  /// Replaces `near` with the layers whose bounds meet a region, topmost first.
+  void find_layers(const Region& region, std::vector<const Layer*>& near) const;
+
+ private:
+  std::vector<Layer> make_layers(Rules rules) const;
+
+  const Problem& problem_;
+  std::optional<BandMedia> band_;
+  std::vector<Layer> layers_;  // the background, then the shapes in order
+  RegionTree tree_;
+  bool closes_pec_;
+  bool closes_metal_;
+};
+
+}  // namespace fdtd::mesh
