@@ -1,5 +1,6 @@
 """Cells that metals and dispersive dielectrics cut, against closed forms."""
 
+import h5py
 import numpy as np
 import pytest
 from lattice import C, solve
@@ -50,8 +51,9 @@ def cross_sections(fdtd, model, material, smoothing=True):
         ],
     }
     config["geometry"][0]["material"] = "metal"
-    monitors = solve(fdtd, config, precision="float32").monitors
-    return np.array([monitors["outer"]["flux"], -monitors["inner"]["flux"]]) / monitors["outer"]["incident"]
+    with h5py.File(fdtd.run(config, "--threads", 1) / "results.h5") as file:
+        outer, inner = file["monitors/outer"], file["monitors/inner"]
+        return np.array([outer["flux"][:], -inner["flux"][:]]) / outer["incident"][:]
 
 
 def mie_wire(material):
