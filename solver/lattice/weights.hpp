@@ -17,6 +17,7 @@ struct Extent {
   double low = 0;
   double high = 0;
   bool is_whole_period = false;
+  bool operator==(const Extent&) const = default;
 };
 
 /// A region ends at a wall. It goes on through a periodic seam, but never covers a place twice.

@@ -1,17 +1,32 @@
-#include "solver/lattice/weights.hpp"
+#include "solver/sampling/own_side.hpp"
 #include "solver/sampling/sources/emitter.hpp"
 
 namespace fdtd {
 namespace {
 
+bool is_delta(const CurrentSource& current, int axis) { return current.region.min[axis] == current.region.max[axis]; }
+
 // The factor that one axis gives the current density: 1 well inside the source, or a Dirac delta if it has no size.
-AxisWeights density_along(const Grid& grid, const CurrentSource& current, int axis) {
-  const Extent extent = extent_of(grid, current.region, axis);
+AxisWeights density_along(const Grid& grid, const CurrentSource& current, const Extent& extent, int axis) {
   const double shift = grid.shift(current.component, axis);
-  if (current.region.min[axis] < current.region.max[axis]) return integrated_weights(extent, shift);
+  if (!is_delta(current, axis)) return integrated_weights(extent, shift);
   AxisWeights delta = point_weights(extent.low, shift);
   for (int i = delta.first; i < delta.end(); ++i) delta.at(i) /= grid.width(current.component, axis, i);
   return delta;
+}
+
+// The density at a sample, if metal makes it differ from the product of those factors.
+std::optional<double> density_by_metal(const Metal& metal, const CurrentSource& current, const Extents& extents,
+                                       Index3 at) {
+  std::optional<double> density = own_side_weight(metal, current.component, extents, at);
+  for (int axis = 0; density && axis < metal.grid().dimensions(); ++axis) {
+    if (is_delta(current, axis)) {
+      *density /= metal.grid().width(current.component, axis, at[axis]);
+    } else if (extents[axis].low == extents[axis].high) {
+      return std::nullopt;  // it has a size, but one that is lost in rounding
+    }
+  }
+  return density;
 }
 
 class CurrentEmitter final : public Emitter {
@@ -19,13 +34,14 @@ class CurrentEmitter final : public Emitter {
   CurrentEmitter(const Problem& problem, const Source& source, const CurrentSource& current)
       : problem_(problem), source_(source), current_(current) {}
 
-  std::vector<CurrentPatch> currents() const override {
+  std::vector<CurrentPatch> currents(const std::shared_ptr<const Metal>& metal) const override {
+    const Extents extents = metal->extents_of(current_.component, current_.region);
     BoxWeights density;
     for (int axis = 0; axis < problem_.grid.dimensions(); ++axis) {
-      density.axes[axis] = density_along(problem_.grid, current_, axis);
+      density.axes[axis] = density_along(problem_.grid, current_, extents[axis], axis);
     }
-    const auto rule = [density, amplitude = source_.amplitude](Index3 at) {
-      return Term{amplitude * density.at(at), 0};
+    const auto rule = [metal, extents, density, current = current_, amplitude = source_.amplitude](Index3 at) {
+      return Term{amplitude * density_by_metal(*metal, current, extents, at).value_or(density.at(at)), 0};
     };
     return {{.component = current_.component, .box = density.box(), .rule = rule}};
   }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "solver/sampling/metal.hpp"
 #include "solver/sampling/sources/excitation.hpp"
 
 namespace fdtd {
@@ -12,7 +13,7 @@ namespace fdtd {
 class Emitter {
  public:
   virtual ~Emitter() = default;
-  virtual std::vector<CurrentPatch> currents() const = 0;
+  virtual std::vector<CurrentPatch> currents(const std::shared_ptr<const Metal>& metal) const = 0;
   virtual int series_count() const = 0;
   /// The value of each series in the update from `step` to the next.
   virtual void evaluate(Step step, std::span<double> values) = 0;

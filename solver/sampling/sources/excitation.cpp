@@ -48,8 +48,9 @@ class EmitterSeries final : public Series {
 
 Currents describe_currents(const Problem& problem) {
   Currents currents;
+  const auto metal = std::make_shared<const Metal>(problem);
   for (const auto& emitter : make_emitters(problem)) {
-    for (CurrentPatch& patch : emitter->currents()) {
+    for (CurrentPatch& patch : emitter->currents(metal)) {
       for (Term& term : patch.terms) term.series += currents.series;
       if (patch.rule) {
         patch.rule = [own = std::move(patch.rule), first = currents.series](Index3 at) {

@@ -23,7 +23,8 @@ struct CurrentPatch {
   Box box;
   int terms_per_sample = 1;
   std::vector<Term> terms;  // [sample, x fastest][term]
-  /// In place of `terms`, for a patch that may fill the grid: the one term of a sample.
+  /// In place of `terms`, for a patch that may fill the grid: the one term of a sample. Call the rules of a problem
+  /// from one thread at a time.
   std::function<Term(Index3)> rule{};
 
   Term term(Index3 at, int k) const { return rule ? rule(at) : terms[box.offset(at) * terms_per_sample + k]; }
@@ -46,7 +47,7 @@ class Series {
 };
 
 /// Where all the sources of a problem act. Terms count series as `make_series` does.
-/// Throws InputError if one cannot work as asked.
+/// Throws InputError if one cannot work as asked. The result may keep a reference to `problem`.
 Currents describe_currents(const Problem& problem);
 
 /// The same patches, with every rule written out as `terms`.

@@ -36,7 +36,7 @@ class ModeEmitter final : public Emitter {
         delay_a_cell_(port.direction * mode_.wave_number * problem.grid.even_spacing(guide_.normal()) /
                       (2 * std::numbers::pi * port.frequency)) {}
 
-  std::vector<CurrentPatch> currents() const override {
+  std::vector<CurrentPatch> currents(const std::shared_ptr<const Metal>& /*metal*/) const override {
     return {patch(guide_.term().h, plane_.layers.h, mode_.e, {1, 0}),
             patch(guide_.term().e, plane_.layers.e, mode_.h, {static_cast<double>(plane_.inward), 1})};
   }

@@ -90,7 +90,7 @@ class PlaneWaveEmitter final : public Emitter {
         layout_(aligned(lay_out_line(problem, ray_))),
         line_(source.waveform, layout_) {}
 
-  std::vector<CurrentPatch> currents() const override {
+  std::vector<CurrentPatch> currents(const std::shared_ptr<const Metal>& /*metal*/) const override {
     std::vector<CurrentPatch> patches;
     for (const HuygensPlane& face : faces_) {
       for (const PoyntingTerm& term : poynting_terms(grid_.model, face.axis)) {
