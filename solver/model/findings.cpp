@@ -18,4 +18,6 @@ std::string with_unit(double value, std::string_view unit) {
   return fmt::format("{:.4g} {}{}", value / std::pow(1000.0, place - none), prefixes[static_cast<int>(place)], unit);
 }
 
+std::string wall_name(int axis, int side) { return fmt::format("{}_{}", "xyz"[axis], side == 0 ? "min" : "max"); }
+
 }  // namespace fdtd

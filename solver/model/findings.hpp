@@ -16,4 +16,7 @@ struct Finding {
 /// "1.55 um" for 1.55e-6 and "m", to four digits.
 std::string with_unit(double value, std::string_view unit);
 
+/// "x_min" for axis 0 and side 0.
+std::string wall_name(int axis, int side);
+
 }  // namespace fdtd

@@ -53,20 +53,38 @@ class Fitter {
   }
 
   // A region that spans an axis, as a current sheet does, is meant to run through the layers at its ends.
-  void warn_of_cpml(const Region& region, bool may_span) {
+  void warn_of_layers(const Region& region, bool may_span) {
     for (int axis = 0; axis < grid_.dimensions(); ++axis) {
-      const bool spans = region.min[axis] == grid_.lower(axis) && region.max[axis] == grid_.upper(axis);
       for (const int side : {0, 1}) {
-        const int cells = grid_.walls[axis][side].cells;
-        if ((spans && may_span) ||
-            gap_to_wall(region, axis, side) >= grid_.layer_thickness(axis, side) - tolerance(axis))
-          continue;
-        return report(false, fmt::format("it lies {}in the CPML at {} ({} cells), where fields are absorbed and not "
-                                         "physical; move it inward or enlarge the grid",
-                                         region.min[axis] < region.max[axis] ? "partly or wholly " : "",
-                                         face_name(axis, side), cells));
+        if ((may_span && spans(region, axis)) || !enters_layer(region, axis, side)) continue;
+        return report(
+            false, fmt::format("it lies {}in {}, where fields are absorbed and not physical; move it inward "
+                               "or enlarge the grid",
+                               region.min[axis] < region.max[axis] ? "partly or wholly " : "", layer_text(axis, side)));
       }
     }
+  }
+
+  // A box that reaches the wall toward which the wave travels has no face there, and the layer absorbs the whole wave.
+  // But the currents on any other face that follows it into the layer do not fade as that wave does.
+  void warn_of_layers(const PlaneWave& wave) {
+    Region faces = wave.region;
+    std::optional<std::string> followed;
+    for (int axis = 0; axis < grid_.dimensions(); ++axis) {
+      const int side = wave.direction[axis] > 0 ? 1 : 0;
+      if (wave.direction[axis] == 0 || !grid_.walls[axis][side].has_layer() || gap_to_wall(faces, axis, side) > 0) {
+        continue;
+      }
+      faces.min[axis] = faces.max[axis] = side == 1 ? faces.min[axis] : faces.max[axis];
+      for (int other = 0; other < grid_.dimensions(); ++other) {
+        if (other != axis && !spans(wave.region, other)) followed = layer_text(axis, side);
+      }
+    }
+    if (!followed) return warn_of_layers(faces, false);
+    report(false,
+           fmt::format("the sides of its box run into {}, from where they leak into the scattered field; end the "
+                       "box before that layer",
+                       *followed));
   }
 
   // The name of a wall on which the region lies and which makes `c` vanish there.
@@ -76,12 +94,11 @@ class Fitter {
         const bool lies_on_it =
             region.min[axis] == region.max[axis] && gap_to_wall(region, axis, side) <= tolerance(axis);
         if (!lies_on_it || grid_.is_periodic(axis)) continue;
-        const WallType type = grid_.walls[axis][side].type;
-        const bool conducts = type == WallType::pec || type == WallType::cpml;
-        if (conducts == is_staggered(c, axis)) continue;
-        const char* kind = c == Component::u ? "fixed" : conducts ? "PEC" : "PMC";
-        return fmt::format("the {} wall at {}{}", kind, face_name(axis, side),
-                           type == WallType::cpml ? ", behind the CPML" : "");
+        const Wall& wall = grid_.walls[axis][side];
+        if (wall.conducts() == is_staggered(c, axis)) continue;
+        const char* kind = c == Component::u ? "fixed" : wall.conducts() ? "PEC" : "PMC";
+        return fmt::format("the {} wall at {}{}", kind, wall_name(axis, side),
+                           wall.has_layer() ? fmt::format(", behind the {}", layer_name(wall)) : "");
       }
     }
     return std::nullopt;
@@ -90,9 +107,22 @@ class Fitter {
   void report(bool is_error, std::string message) { findings_.push_back({is_error, key_, std::move(message)}); }
 
  private:
-  static std::string face_name(int axis, int side) {
-    return fmt::format("{}_{}", "xyz"[axis], side == 0 ? "min" : "max");
+  static const char* layer_name(const Wall& wall) { return wall.type == WallType::cpml ? "CPML" : "absorber"; }
+
+  std::string layer_text(int axis, int side) const {
+    const Wall& wall = grid_.walls[axis][side];
+    return fmt::format("the {} at {} ({} cells)", layer_name(wall), wall_name(axis, side), wall.cells);
   }
+
+  bool spans(const Region& region, int axis) const {
+    return region.min[axis] == grid_.lower(axis) && region.max[axis] == grid_.upper(axis);
+  }
+
+  bool enters_layer(const Region& region, int axis, int side) const {
+    return grid_.walls[axis][side].has_layer() &&
+           gap_to_wall(region, axis, side) < grid_.layer_thickness(axis, side) - tolerance(axis);
+  }
+
   double tolerance(int axis) const { return grid_.tolerance(axis); }
 
   double gap_to_wall(const Region& region, int axis, int side) const {
@@ -136,13 +166,13 @@ void fit_source(Source& source, bool is_alone, Fitter fitter) {
                                                              "would radiate nothing; move it inward",
                                                              *wall, name_of(current.component)));
                           }
-                          fitter.warn_of_cpml(current.region, true);
+                          fitter.warn_of_layers(current.region, true);
                         },
                         [&](PlaneWave& wave) {
-                          if (fitter.fit_by_cutting(wave.region, false)) fitter.warn_of_cpml(wave.region, false);
+                          if (fitter.fit_by_cutting(wave.region, false)) fitter.warn_of_layers(wave);
                         },
                         [&](ModeSource& mode) {
-                          if (fitter.fit_by_cutting(mode.region, true)) fitter.warn_of_cpml(mode.region, true);
+                          if (fitter.fit_by_cutting(mode.region, true)) fitter.warn_of_layers(mode.region, true);
                         }},
              source.form);
 }
@@ -153,11 +183,11 @@ bool is_closed_box(const Region& region, int dimensions) {
 
 void fit_monitor(Monitor& monitor, int dimensions, Fitter fitter) {
   const auto fit_point = [&](Vec3& point) {
-    if (fitter.fit_point(point)) fitter.warn_of_cpml({point, point}, false);
+    if (fitter.fit_point(point)) fitter.warn_of_layers({point, point}, false);
   };
   const auto fit_region = [&](Region& region, bool is_closed) {
     if (is_closed ? fitter.fit_whole(region) : fitter.fit_by_cutting(region, true)) {
-      fitter.warn_of_cpml(region, !is_closed);
+      fitter.warn_of_layers(region, !is_closed);
     }
   };
   std::visit(Overloaded{[](EnergyMonitor&) {}, [&](ProbeMonitor& probe) { fit_point(probe.center); },

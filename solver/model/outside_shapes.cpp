@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "solver/model/scene.hpp"
+#include "solver/model/surroundings.hpp"
+
+namespace fdtd {
+namespace {
+
+// The medium in which the other shapes lie: the background, or the last box that fills the grid.
+class Ambient {
+ public:
+  explicit Ambient(const Problem& problem) : problem_(problem), material_(problem.background) {
+    const Region whole = problem.grid.grown(problem.grid.extent(), -position_tolerance);
+    for (std::size_t k = 0; k < problem.geometry.size(); ++k) {
+      if (!fills(problem.geometry[k], whole)) continue;
+      material_ = problem.geometry[k].material;
+      first_shape_ = k + 1;
+    }
+  }
+
+  // Whether a shape puts another medium somewhere in a region, and no later box takes it away again.
+  bool is_disturbed(std::size_t k, Region region) const {
+    const Shape& shape = problem_.geometry[k];
+    if (k < first_shape_ || is_made_of_it(shape)) return false;
+    const int dimensions = problem_.grid.dimensions();
+    const Region own = bounds(shape, dimensions);
+    for (int axis = 0; axis < dimensions; ++axis) {
+      region.min[axis] = std::max(region.min[axis], own.min[axis]);
+      region.max[axis] = std::min(region.max[axis], own.max[axis]);
+      if (region.min[axis] > region.max[axis]) return false;
+    }
+    const auto erases = [&](const Shape& later) { return is_made_of_it(later) && fills(later, region); };
+    return intersects(shape, region, dimensions) &&
+           std::none_of(problem_.geometry.begin() + static_cast<std::ptrdiff_t>(k), problem_.geometry.end(), erases);
+  }
+
+ private:
+  bool fills(const Shape& shape, const Region& region) const {
+    const auto* box = std::get_if<BoxShape>(&shape.form);
+    return box && encloses(box->region, region, problem_.grid.dimensions());
+  }
+
+  bool is_made_of_it(const Shape& shape) const {
+    if (std::holds_alternative<PermittivityMap>(shape.form)) return false;
+    const Material& a = problem_.materials[shape.material];
+    const Material& b = problem_.materials[material_];
+    return &a == &b || (a.is_pec == b.is_pec && a.epsilon == b.epsilon && a.mu == b.mu &&
+                        a.conductivity == b.conductivity && a.poles.empty() && b.poles.empty());
+  }
+
+  const Problem& problem_;
+  int material_;
+  std::size_t first_shape_ = 0;
+};
+
+bool lights(const Grid& grid, const PlaneWave& wave, const Shape& shape) {
+  const int dimensions = grid.dimensions();
+  const Region own = bounds(shape, dimensions);
+  Region box = wave.region;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    // A box has no face on a wall, and a shape that wraps may come into it from either side.
+    const bool wraps = shape.wrap && grid.is_periodic(axis);
+    if (wraps || box.min[axis] == grid.lower(axis)) box.min[axis] = grid.lower(axis) - grid.length(axis);
+    if (wraps || box.max[axis] == grid.upper(axis)) box.max[axis] = grid.upper(axis) + grid.length(axis);
+  }
+  return encloses(grid.grown(box, position_tolerance), own, dimensions) ||
+         intersects(shape, grid.grown(box, -position_tolerance), dimensions);
+}
+
+// The first shape that shows in the grid outside a box.
+std::optional<std::size_t> shape_outside(const Problem& problem, const Region& box) {
+  const Grid& grid = problem.grid;
+  const Ambient ambient(problem);
+  const Region inside = grid.grown(box, position_tolerance);
+  for (std::size_t k = 0; k < problem.geometry.size(); ++k) {
+    for (int axis = 0; axis < grid.dimensions(); ++axis) {
+      Region below = grid.grown(grid.extent(), -position_tolerance);
+      Region above = below;
+      below.max[axis] = inside.min[axis];
+      above.min[axis] = inside.max[axis];
+      if (ambient.is_disturbed(k, below) || ambient.is_disturbed(k, above)) return k;
+    }
+  }
+  return std::nullopt;
+}
+
+// Such as "the PEC wall at y_min".
+std::vector<std::string> closed_walls(const Grid& grid) {
+  std::vector<std::string> names;
+  for (int axis = 0; axis < grid.dimensions(); ++axis) {
+    for (const int side : {0, 1}) {
+      const Wall& wall = grid.walls[axis][side];
+      if (wall.has_layer()) continue;
+      const char* kind = wall.type == WallType::periodic ? "periodic" : wall.conducts() ? "PEC" : "PMC";
+      names.push_back(fmt::format("the {} wall at {}", kind, wall_name(axis, side)));
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+void warn_of_unlit_shapes(const Problem& problem, std::vector<Finding>& findings) {
+  const auto is_plane_wave = [](const Source& source) { return std::holds_alternative<PlaneWave>(source.form); };
+  if (problem.sources.empty() || !problem.initial.empty() || !std::ranges::all_of(problem.sources, is_plane_wave)) {
+    return;
+  }
+  const Grid& grid = problem.grid;
+  const Ambient ambient(problem);
+  std::vector<std::size_t> unlit;
+  for (std::size_t k = 0; k < problem.geometry.size(); ++k) {
+    const auto lit_by = [&](const Source& source) {
+      return lights(grid, std::get<PlaneWave>(source.form), problem.geometry[k]);
+    };
+    if (std::ranges::none_of(problem.sources, lit_by) &&
+        ambient.is_disturbed(k, grid.grown(grid.extent(), -position_tolerance))) {
+      unlit.push_back(k);
+    }
+  }
+  if (unlit.empty()) return;
+  findings.push_back(
+      {false, fmt::format("geometry.{}", unlit.front()),
+       fmt::format("this shape of {} lies outside the plane wave's box, so the wave never meets it and "
+                   "it reflects none of it; enlarge the box to hold the shape, with .inf on the far side "
+                   "for a substrate{}",
+                   problem.materials[problem.geometry[unlit.front()].material].name,
+                   unlit.size() > 1 ? fmt::format(" (and {} more like this)", unlit.size() - 1) : "")});
+}
+
+void warn_of_far_field_surroundings(const Problem& problem, std::vector<Finding>& findings) {
+  for (std::size_t k = 0; k < problem.monitors.size(); ++k) {
+    const auto* far = std::get_if<FarFieldMonitor>(&problem.monitors[k].form);
+    if (!far) continue;
+    const auto warn = [&](const std::string& ignored, const char* remedy) {
+      findings.push_back(
+          {false, fmt::format("monitors.{}", k),
+           fmt::format("the far field is that of the box in open space, so it leaves out {}; {}", ignored, remedy)});
+    };
+    if (const std::vector<std::string> walls = closed_walls(problem.grid); !walls.empty()) {
+      warn(fmt::format("{}", fmt::join(walls, " and ")), "use cpml on every side, and put the whole scene in the box");
+    }
+    if (const auto shape = shape_outside(problem, far->region)) {
+      warn(fmt::format("the part of geometry.{} ({}) that lies outside the box", *shape,
+                       problem.materials[problem.geometry[*shape].material].name),
+           "give the shape a finite size, and enlarge the box to hold it");
+    }
+  }
+}
+
+}  // namespace fdtd
