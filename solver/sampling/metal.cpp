@@ -12,7 +12,7 @@ namespace fdtd {
 namespace {
 
 constexpr int row_samples = 16;
-constexpr std::size_t most_rows_kept = 1 << 16;
+constexpr int rows_kept = 1 << 16;
 constexpr double thickest_skin = 0.25;  // in cells
 
 // The skin depth is sqrt(2 / (omega mu0 conductivity)).
@@ -87,19 +87,24 @@ bool Metal::holds(Component c, Index3 at) const {
 bool Metal::holds_edge(Component c, Index3 at) const {
   at = image_of(grid(), c, at).at;
   const Index3 first{at.x - at.x % row_samples, at.y, at.z};
-  if (rows_.size() > most_rows_kept) rows_.clear();
-  const auto [row, is_new] = rows_.try_emplace({index_of(c), first.x, first.y, first.z}, 0);
-  if (is_new) {
-    if (!mesher_) mesher_.emplace(problem_);
-    std::vector<MediumRun> runs;
-    mesher_->row(c, first, std::min(row_samples, grid().samples(c).hi.x - first.x), runs);
-    int done = 0;
-    for (const auto& [count, medium] : runs) {
-      if (medium.is_pec || conducts_well(medium.conductivity)) row->second |= ((1U << count) - 1) << done;
-      done += count;
-    }
+  const std::int64_t hash = index_of(c) + 3 * (first.x / row_samples + 67LL * first.y + 8209LL * first.z);
+  rows_.resize(rows_kept);
+  Row& row = rows_[hash % rows_kept];
+  if (row.c != c || row.first != first) row = mesh_row(c, first);
+  return (row.metal >> (at.x - first.x) & 1U) != 0;
+}
+
+Metal::Row Metal::mesh_row(Component c, Index3 first) const {
+  if (!mesher_) mesher_.emplace(problem_);
+  std::vector<MediumRun> runs;
+  mesher_->row(c, first, std::min(row_samples, grid().samples(c).hi.x - first.x), runs);
+  Row row{c, first};
+  int done = 0;
+  for (const auto& [count, medium] : runs) {
+    if (medium.is_pec || conducts_well(medium.conductivity)) row.metal |= ((1U << count) - 1) << done;
+    done += count;
   }
-  return (row->second >> (at.x - first.x) & 1U) != 0;
+  return row;
 }
 
 // Halfway between two nodes, it is the one on whose plane there is metal at `place`.

@@ -40,6 +40,14 @@ class Metal {
     const Shape* shape = nullptr;
   };
 
+  /// Some consecutive E samples along x.
+  struct Row {
+    Component c = Component::u;
+    Index3 first;
+    unsigned metal = 0;  // a bit a sample
+  };
+
+  Row mesh_row(Component c, Index3 first) const;
   bool is_metal(const Material& material) const;
   bool conducts_well(double conductivity) const { return conductivity > least_conductivity_; }
   bool holds_edge(Component c, Index3 at) const;
@@ -52,7 +60,7 @@ class Metal {
   std::optional<mesh::RegionTree> shapes_;         // the bounds of the metal ones, in cells; nothing if there are none
   std::array<std::multimap<int, Face>, 3> faces_;  // by axis and nearest node
   mutable std::optional<Mesher> mesher_;
-  mutable std::map<std::array<int, 4>, unsigned> rows_;  // a bit a sample, by component and first sample
+  mutable std::vector<Row> rows_;  // the latest, each in the slot of its hash
 };
 
 /// Calls `visit(Component, Index3)` for each E sample of the model on the rim of the H sample `at`.

@@ -1,6 +1,7 @@
 #include "solver/sampling/own_side.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace fdtd {
@@ -18,6 +19,18 @@ struct HalfCell {
   double share_of(int i) const { return i == own ? own_share : i == own + step ? other_share : 0; }
 };
 using Piece = std::array<HalfCell, 3>;
+
+// A bit for each of some axes.
+using AxisSet = unsigned;
+
+constexpr bool has_axis(AxisSet axes, int axis) { return (axes >> axis & 1U) != 0; }
+
+template <class Visit>
+void for_each_subset(AxisSet axes, Visit&& visit) {
+  for (AxisSet subset = 0; subset <= axes; ++subset) {
+    if ((subset & ~axes) == 0) visit(subset);
+  }
+}
 
 // The half cells from which sample `i` may get a share. A point between two is half in each.
 std::vector<HalfCell> half_cells_around(const Extent& extent, double shift, int i) {
@@ -104,12 +117,12 @@ bool is_parted(const Metal& metal, Component c, Index3 at, int axis, int step) {
 
 // Where the share goes that is meant for the sample a step from `own` along each of `axes`. Two samples that trade
 // shares are treated alike, so that an even current stays even.
-Index3 destination(const Metal& metal, Component c, const Piece& piece, Index3 own, const std::vector<int>& axes) {
+Index3 destination(const Metal& metal, Component c, const Piece& piece, Index3 own, AxisSet axes) {
   const auto step = [&](int axis) { return along(axis, piece[axis].step); };
   const auto parted = [&](Index3 from, int axis) { return is_parted(metal, c, from, axis, piece[axis].step); };
-  if (axes.empty()) return own;
-  const int a = axes.front();
-  const int b = axes.back();
+  if (axes == 0) return own;
+  const int a = std::countr_zero(axes);
+  const int b = static_cast<int>(std::bit_width(axes)) - 1;
   if (a == b) return parted(own, a) ? own : own + step(a);
 
   const int across_a = int{parted(own, a)} + int{parted(own + step(b), a)};
@@ -120,47 +133,34 @@ Index3 destination(const Metal& metal, Component c, const Piece& piece, Index3 o
   return own;
 }
 
-// Calls `visit` with each subset of `axes`.
-template <class Visit>
-void for_each_subset(const std::vector<int>& axes, Visit&& visit) {
-  for (unsigned chosen = 0; chosen < 1U << axes.size(); ++chosen) {
-    std::vector<int> subset;
-    for (std::size_t k = 0; k < axes.size(); ++k) {
-      if ((chosen >> k & 1U) != 0) subset.push_back(axes[k]);
-    }
-    visit(subset);
-  }
-}
-
 // A point on a plane of nodes is in the cells on both sides. Those that are not solid metal take all of it.
-double surface_factor(const Metal& metal, Component c, const Piece& piece, Index3 own, std::vector<int> axes) {
-  std::erase_if(axes, [&](int axis) { return piece[axis].own_share != piece[axis].other_share; });
-  double open = 0;
-  for_each_subset(axes, [&](const std::vector<int>& crossed) {
+double surface_factor(const Metal& metal, Component c, const Piece& piece, Index3 own, AxisSet staggered) {
+  AxisSet on_planes = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (has_axis(staggered, axis) && piece[axis].own_share == piece[axis].other_share) on_planes |= 1U << axis;
+  }
+  double open = 1;
+  for_each_subset(on_planes, [&](AxisSet crossed) {
     Index3 at = own;
-    for (const int axis : crossed) at[axis] += piece[axis].step;
-    if (!metal.holds(c, at)) ++open;
+    for (int axis = 0; axis < 3; ++axis) at[axis] += has_axis(crossed, axis) ? piece[axis].step : 0;
+    if (crossed != 0 && !metal.holds(c, at)) ++open;
   });
-  return (1U << axes.size()) / open;
+  return (1U << std::popcount(on_planes)) / open;
 }
 
 double share_from(const Metal& metal, Component c, const Piece& piece, Index3 at) {
   Index3 own = at;
-  std::vector<int> staggered;
-  double on_nodes = 1;
+  AxisSet staggered = 0;
   for (int axis = 0; axis < metal.grid().dimensions(); ++axis) {
-    if (is_staggered(c, axis)) {
-      staggered.push_back(axis);
-      own[axis] = piece[axis].own;
-    } else {
-      on_nodes *= piece[axis].share_of(at[axis]);
-    }
+    if (!is_staggered(c, axis)) continue;
+    staggered |= 1U << axis;
+    own[axis] = piece[axis].own;
   }
   double sum = 0;
-  for_each_subset(staggered, [&](const std::vector<int>& crossed) {
-    double share = on_nodes;
-    for (const int axis : staggered) {
-      share *= std::ranges::count(crossed, axis) > 0 ? piece[axis].other_share : piece[axis].own_share;
+  for_each_subset(staggered, [&](AxisSet crossed) {
+    double share = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      share *= piece[axis].share_of(own[axis] + (has_axis(crossed, axis) ? piece[axis].step : 0));
     }
     if (share > 0 && destination(metal, c, piece, own, crossed) == at) sum += share;
   });
