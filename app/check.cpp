@@ -46,14 +46,14 @@ Table describe_problem(const Problem& problem) {
       {"resolution", resolution_text(problem)}};
 }
 
-std::string memory_text(const Job& job, const Kernel& kernel, const Share& share) {
-  const MemoryNeed need = job_memory_need(job, kernel, share);
+std::string memory_text(const Job& job, std::span<const Tap> taps, const Kernel& kernel, const Share& share) {
+  const MemoryNeed need = job_memory_need(job, taps, kernel, share);
   const std::string host = with_prefix(static_cast<double>(need.host), "B") + " on the host";
   return need.device > 0 ? with_prefix(static_cast<double>(need.device), "B") + " on the device, " + host : host;
 }
 
-void add_memory_rows(Table& table, const Job& job, const Kernel& kernel, int ranks) {
-  if (ranks == 1) return table.push_back({"memory", memory_text(job, kernel, {})});
+void add_memory_rows(Table& table, const Job& job, std::span<const Tap> taps, const Kernel& kernel, int ranks) {
+  if (ranks == 1) return table.push_back({"memory", memory_text(job, taps, kernel, {})});
   const Grid& grid = job.problem.grid;
   const int axis = split_axis(grid);
   table.push_back({"split", fmt::format("{} ranks, in slabs along {} (the grid can use up to {})", ranks, "xyz"[axis],
@@ -62,13 +62,12 @@ void add_memory_rows(Table& table, const Job& job, const Kernel& kernel, int ran
     const Box slab = slab_of(grid, rank, ranks);
     table.push_back(
         {fmt::format("rank {}", rank), fmt::format("nodes {} to {} of {}; memory {}", slab.lo[axis], slab.hi[axis] - 1,
-                                                   "xyz"[axis], memory_text(job, kernel, {rank, ranks}))});
+                                                   "xyz"[axis], memory_text(job, taps, kernel, {rank, ranks}))});
   }
 }
 
 // As if each rank had a machine like this one to itself.
-KernelChoice choose_kernel_of_rank(const Job& job, int ranks) {
-  LocalExecutor executor(job, {.share = {ranks / 2, ranks}});
+KernelChoice choose_kernel_of_rank(const Job& job, Executor& executor, int ranks) {
   return ranks == 1 ? choose_kernel_for(job, executor) : executor.choose_kernel(job.run);
 }
 
@@ -80,17 +79,18 @@ int check_command(const CheckOptions& options) {
   for (const std::string& warning : job.warnings) log_warning(warning);
   require_room_for_ranks(job.problem.grid, options.ranks);
 
+  LocalExecutor executor(job, {.share = {options.ranks / 2, options.ranks}});
   Table table = describe_problem(job.problem);
-  table.push_back(
-      {"disk", fmt::format("up to {}, in {}", with_prefix(disk_need(job), "B"), job.output.directory.string())});
+  table.push_back({"disk", fmt::format("up to {}, in {}", with_prefix(disk_need(job, executor.taps()), "B"),
+                                       job.output.directory.string())});
   try {
-    const KernelChoice choice = choose_kernel_of_rank(job, options.ranks);
+    const KernelChoice choice = choose_kernel_of_rank(job, executor, options.ranks);
     if (!choice.reason.empty()) log_warning(choice.reason);
-    add_memory_rows(table, job, choice.kernel, options.ranks);
+    add_memory_rows(table, job, executor.taps(), choice.kernel, options.ranks);
     table.push_back({"kernel", kernel_text(choice, job.run.precision)});
   } catch (const InputError&) {
     // The figures help most when the job does not fit here.
-    add_memory_rows(table, job, available_kernels(job.problem.grid.model).front(), options.ranks);
+    add_memory_rows(table, job, executor.taps(), available_kernels(job.problem.grid.model).front(), options.ranks);
     print_result(table_text(table));
     throw;
   }

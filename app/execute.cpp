@@ -54,8 +54,8 @@ void require_no_output(const OutputFolder& folder) {
       folder.path().string()));
 }
 
-void warn_of_small_disk(const OutputFolder& folder, const Job& job) {
-  const double needed = disk_need(job);
+void warn_of_small_disk(const OutputFolder& folder, const Job& job, Executor& executor) {
+  const double needed = disk_need(job, executor.taps());
   const auto free = static_cast<double>(free_disk_space(folder.path()));
   if (needed <= free) return;
   log_warning(fmt::format("the output may take up to {} and the disk has {} free", with_prefix(needed, "B"),
@@ -79,6 +79,7 @@ void run_into(const std::filesystem::path& folder, const Job& job, Executor& exe
   control.save_checkpoint = [&](Stepper& stepper, const LoopState& now) {
     write_checkpoint(folder / file_names::checkpoint, job, stepper, now);
   };
+  control.delete_checkpoint = [&] { std::filesystem::remove(folder / file_names::checkpoint); };
   if (show_progress) control.show_progress = [&](Step step) { bar.show(step); };
   control.is_interrupted = [] { return interrupted_status() != 0; };
 
@@ -122,7 +123,7 @@ Report run_in(OutputFolder& folder, const Job& job, Executor& executor, IfPresen
     folder.clear_leftovers();
   } else {
     folder.clear();
-    warn_of_small_disk(folder, job);
+    warn_of_small_disk(folder, job, executor);
   }
   run_into(folder.path(), job, executor, simulation, std::move(state), show_progress, clock, report);
 

@@ -135,6 +135,7 @@ void write_checkpoint(const std::filesystem::path& file, const Job& job, Stepper
   require_room(file, 0, std::ssize(job.resolved_config) + std::ssize(job.identity));
   {
     const h5::Id out = h5::create_file(draft.path(), seal_size);
+    h5::limit_cache(out, 256 << 10);
     write_job_attributes(out, job);
     h5::set_attribute(out, "format_version", std::int64_t{checkpoint_format});
     h5::set_attribute(out, "step", state.step);

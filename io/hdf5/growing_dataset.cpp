@@ -30,11 +30,17 @@ h5::Id create_growing(hid_t file, const std::string& path, const GrowingDataset:
 }  // namespace
 
 GrowingDataset::GrowingDataset(hid_t file, std::string path, const Layout& layout)
-    : path_(std::move(path)),
+    : file_(file),
+      path_(std::move(path)),
       layout_(layout),
       dataset_(h5::exists(file, path_) ? h5::open(file, path_) : create_growing(file, path_, layout)),
       shape_(h5::shape_of(dataset_)) {
   if (shape_.empty() || shape_ != with_first(length(), layout.row)) throw h5::Error(path_ + " has the wrong shape");
+}
+
+hid_t GrowingDataset::id() {
+  if (dataset_ < 0) dataset_ = h5::open(file_, path_);
+  return dataset_;
 }
 
 std::int64_t GrowingDataset::bytes_for(hsize_t rows) const {
@@ -51,11 +57,11 @@ void GrowingDataset::append(const void* values, hsize_t rows) {
   h5::Block block = h5::Block::whole(with_first(rows, layout_.row));
   block.start.front() = length();
   resize(length() + rows);
-  h5::write(dataset_, block, layout_.type, values);
+  h5::write(id(), block, layout_.type, values);
 }
 
 void GrowingDataset::write_in_last_row(const h5::Block& part, const void* values) {
-  h5::write(dataset_, {with_first(length() - 1, part.start), with_first(1, part.count)}, layout_.type, values);
+  h5::write(id(), {with_first(length() - 1, part.start), with_first(1, part.count)}, layout_.type, values);
 }
 
 void GrowingDataset::copy_from(hid_t file, hsize_t rows) {
@@ -66,7 +72,7 @@ void GrowingDataset::copy_from(hid_t file, hsize_t rows) {
   for (const h5::Block& block : h5::split(shape_, values_per_chunk)) {
     buffer.resize(block.size() * H5Tget_size(layout_.type));
     h5::read(source, block, layout_.type, buffer.data());
-    h5::write(dataset_, block, layout_.type, buffer.data());
+    h5::write(id(), block, layout_.type, buffer.data());
   }
 }
 
@@ -77,7 +83,7 @@ void GrowingDataset::truncate(hsize_t rows) {
 
 void GrowingDataset::resize(hsize_t rows) {
   shape_.front() = rows;
-  h5::check(H5Dset_extent(dataset_, shape_.data()));
+  h5::check(H5Dset_extent(id(), shape_.data()));
 }
 
 }  // namespace fdtd

@@ -19,7 +19,9 @@ class GrowingDataset {
   /// Opens the dataset, or creates it empty.
   GrowingDataset(hid_t file, std::string path, const Layout& layout);
 
-  hid_t id() const { return dataset_; }
+  hid_t id();
+  /// Frees the tens of kilobytes that HDF5 keeps for an open dataset, until its next use.
+  void close() { dataset_ = {}; }
   hsize_t length() const { return shape_.front(); }
   const h5::Shape& row() const { return layout_.row; }
   /// The most by which the file grows if this many rows are added.
@@ -35,6 +37,7 @@ class GrowingDataset {
  private:
   void resize(hsize_t rows);
 
+  hid_t file_;
   std::string path_;
   Layout layout_;
   h5::Id dataset_;

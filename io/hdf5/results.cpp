@@ -1,6 +1,7 @@
 #include "io/hdf5/results.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include <fmt/format.h>
 
@@ -11,6 +12,8 @@
 
 namespace fdtd {
 namespace {
+
+constexpr std::size_t most_open_series = 32;
 
 h5::Shape shape_of(const Dataset& dataset) { return {dataset.shape.begin(), dataset.shape.end()}; }
 
@@ -37,13 +40,26 @@ void write_dataset(hid_t group, const Dataset& dataset) {
       dataset.values);
 }
 
-void write_dataset(hid_t group, const BandedDataset& dataset) {
+// Another thread writes each band while this one gets the next.
+void write_dataset(hid_t group, const BandedDataset& dataset) try {
   const h5::Id created = create_blank(group, dataset.heading);
+  const auto write = [&](const h5::Block& block, const std::vector<Complex>& values) {
+    h5::silence();
+    h5::write(created, block, h5::complex_type(), values.data());
+  };
+  std::future<void> written = std::async(std::launch::deferred, [] {});
   IndexRange band;
   for (const h5::Block& block : h5::split(shape_of(dataset.heading), complex_values_per_band)) {
     band = {band.end(), static_cast<std::int64_t>(block.size())};
-    h5::write(created, block, h5::complex_type(), dataset.read(band).data());
+    std::vector<Complex> values = dataset.read(band);
+    written.get();
+    written = std::async(band.end() < dataset.size() ? std::launch::async : std::launch::deferred, write, block,
+                         std::move(values));
   }
+  written.get();
+} catch (...) {
+  H5Ldelete(group, dataset.heading.name.c_str(), H5P_DEFAULT);
+  throw;
 }
 
 void append_in_bands(GrowingDataset& dataset, const Frame& frame, const Snapshot& snapshot) {
@@ -70,8 +86,10 @@ class ResultsSink final : public Sink {
       for (const GrowingDataset& frames : frames_) growth += frames.bytes_for(new_frames);
       require_room_in(file_, path_, growth);
 
-      for (std::size_t k = 0; k < series_.size(); ++k)
+      for (std::size_t k = 0; k < series_.size(); ++k) {
         series_[k].append(record.series[k].data(), record.series[k].size());
+        put_away(k);
+      }
       if (new_frames > 0) append_frame(record);
     });
   }
@@ -88,7 +106,8 @@ class ResultsSink final : public Sink {
 
   void sync() override { sync_to_disk(path_); }
 
-  void write_monitor(const std::string& name, const std::vector<Dataset>& datasets) override {
+  void write_monitor(const std::string& name, const std::vector<Dataset>& datasets,
+                     const std::vector<BandedDataset>& banded) override {
     guarded([&] {
       const h5::Id group = h5::open(file_, "monitors/" + name);
       for (const Dataset& dataset : datasets) {
@@ -96,16 +115,9 @@ class ResultsSink final : public Sink {
         require_room_in(file_, path_, static_cast<std::int64_t>(std::visit(bytes, dataset.values)));
         write_dataset(group, dataset);
       }
-    });
-  }
-
-  void write_monitor_in_bands(const std::string& name, const std::vector<Dataset>& datasets,
-                              const std::vector<BandedDataset>& banded) override {
-    write_monitor(name, datasets);
-    guarded([&] {
       for (const BandedDataset& dataset : banded) {
         require_room_in(file_, path_, dataset.size() * std::int64_t{sizeof(Complex)});
-        write_dataset(h5::open(file_, "monitors/" + name), dataset);
+        write_dataset(group, dataset);
       }
     });
   }
@@ -171,7 +183,7 @@ class ResultsSink final : public Sink {
   }
 
   void open_monitors() {
-    h5::limit_cache(file_, (256 + 16 * (layout_.size() + job_.problem.monitors.size())) << 10);
+    h5::limit_cache(file_, (256 + 16 * (layout_.size() <= most_open_series ? layout_.size() : 0)) << 10);
     for (const Monitor& monitor : job_.problem.monitors) {
       const std::string path = "monitors/" + monitor.name;
       if (h5::exists(file_, path)) {
@@ -185,7 +197,15 @@ class ResultsSink final : public Sink {
       const hid_t dataset = add(series_, "monitors/" + series.monitor + "/" + series.name, series.units,
                                 {.type = H5T_NATIVE_DOUBLE, .rows_per_chunk = chunk});
       if (series.time_offset != 0) h5::set_attribute(dataset, "time_offset", series.time_offset);
+      put_away(series_.size() - 1);
     }
+  }
+
+  // Of many series, none stays open. The file's driver holds their changes in memory until a flush.
+  void put_away(std::size_t series) {
+    if (layout_.size() <= most_open_series) return;
+    series_[series].close();
+    if (series % 256 == 255) h5::flush(file_);
   }
 
   void open_snapshots() {
@@ -225,7 +245,10 @@ class ResultsSink final : public Sink {
   /// Visits each growing dataset with its length at `step`.
   template <class Visit>
   void for_each_growing(Step step, Visit visit) {
-    for (std::size_t k = 0; k < series_.size(); ++k) visit(series_[k], layout_[k].length_at(step));
+    for (std::size_t k = 0; k < series_.size(); ++k) {
+      visit(series_[k], layout_[k].length_at(step));
+      put_away(k);
+    }
     for (GrowingDataset& frames : frames_)
       visit(frames, frame_count(*job_.output.snapshots, step, step == last_frame_));
   }

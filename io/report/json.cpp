@@ -54,6 +54,7 @@ std::string report_json(const Report& report, const Job& job) {
   json["seconds"]["stepping"] = report.summary.stepping_seconds;
   json["seconds"]["halo_wait"] = report.halos.wait_seconds;
   json["seconds"]["output"] = report.output_seconds;
+  json["seconds"]["analysis"] = report.summary.analysis_seconds;
   json["seconds"]["total"] = report.total_seconds;
   json["seconds_per_step"]["min"] = report.step_times.min;
   json["seconds_per_step"]["median"] = report.step_times.median;

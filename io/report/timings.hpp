@@ -23,8 +23,6 @@ class TimingsSink final : public Sink {
   TimingsSink(std::filesystem::path file, std::optional<Step> resume);
 
   void write(const Record& record) override;
-  void write_monitor_in_bands(const std::string& /*name*/, const std::vector<Dataset>& /*datasets*/,
-                              const std::vector<BandedDataset>& /*banded*/) override {}
 
   /// Of the rows that this sink wrote. Past 65,536 rows the median is that of an even sample of them.
   StepTimes step_times() const;

@@ -52,9 +52,6 @@ class VtkSink final : public Sink {
     last_frame_ = record.step;
   }
 
-  void write_monitor_in_bands(const std::string& /*name*/, const std::vector<Dataset>& /*datasets*/,
-                              const std::vector<BandedDataset>& /*banded*/) override {}
-
   // The list is replaced whole, so that a reader never sees it torn. The ration keeps a long one from costing much.
   void commit(Step step) override {
     constexpr std::int64_t long_list = 4096;

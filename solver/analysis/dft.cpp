@@ -41,14 +41,11 @@ BandedDataset dft_dataset(const Grid& grid, const DftMonitor& dft, Component c, 
           }};
 }
 
-MonitorResult analyse(const Problem& problem, const DftMonitor& dft, std::vector<Spectrum> spectra) {
+MonitorResult analyse(const Problem& problem, const DftMonitor& dft, const MonitorSpectra& spectra,
+                      const AnalysisProgress& /*progress*/) {
   MonitorResult result;
-  for (std::size_t i = 0; i < dft.components.size(); ++i) {
-    const std::vector<Complex> values = std::move(spectra[i].values);
-    const auto part = [&](IndexRange range) {
-      return std::vector(values.begin() + range.first, values.begin() + range.end());
-    };
-    result.datasets.push_back(dft_dataset(problem.grid, dft, dft.components[i], part).whole());
+  for (int tap = 0; tap < std::ssize(dft.components); ++tap) {
+    result.banded.push_back(dft_dataset(problem.grid, dft, dft.components[tap], spectra.reader(tap)));
   }
   return result;
 }

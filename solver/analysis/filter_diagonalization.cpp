@@ -8,6 +8,8 @@
 #include <Eigen/QR>
 #include <unsupported/Eigen/FFT>
 
+#include "solver/core/box.hpp"
+
 namespace fdtd {
 namespace {
 
@@ -37,15 +39,18 @@ Index smooth_length(Index limit) {
 // Bins far from the phase of u hardly take part, so a few near it suffice. The double sums reduce to transforms.
 class Pencil {
  public:
-  explicit Pencil(std::span<const double> signal) : bins_(smooth_length((std::ssize(signal) - 1) / 2)) {
+  Pencil(std::span<const double> signal, const AnalysisProgress& progress)
+      : bins_(smooth_length((std::ssize(signal) - 1) / 2)) {
     for (const double value : signal) peak_ = std::max(peak_, std::abs(value));
     Eigen::FFT<double> fft;
     fft.SetFlag(Eigen::FFT<double>::Unscaled);
+    int transforms = 0;
     const auto transform = [&](auto term) {
       std::vector<Complex> terms(static_cast<std::size_t>(bins_));
       for (Index n = 0; n < bins_; ++n) terms[n] = term(n);
       std::vector<Complex> sums;
       fft.inv(sums, terms);
+      progress(++transforms / 5.0);
       return sums;
     };
     first_half_ = transform([&](Index n) { return signal[n]; });
@@ -135,19 +140,26 @@ double seam_near(double nominal, double bin_width, const std::vector<Exponential
 
 }  // namespace
 
-std::vector<Exponential> fit_exponentials(std::span<const double> signal, double low, double high) {
+std::vector<Exponential> fit_exponentials(std::span<const double> signal, double low, double high,
+                                          const AnalysisProgress& progress) {
   if (signal.size() < 5) return {};
-  const Pencil pencil(signal);
+  const Pencil pencil(signal, progress.part(0, 0.2));
   const double bin_width = pencil.bin_width();
   const Index first_bin = static_cast<Index>(std::floor(low / bin_width)) - 1;
   const Index end_bin = static_cast<Index>(std::ceil(high / bin_width)) + 2;
 
+  const auto start_of = [&](Index window) { return std::min(first_bin + window * window_bins, end_bin); };
+  std::vector<std::vector<Exponential>> windows(ceil_div(end_bin - first_bin, window_bins));
+  in_parallel(std::ssize(windows), progress.part(0.2, 1), [&](Index window) {
+    const Index width = start_of(window + 1) - start_of(window);
+    windows[window] = pencil.fit(start_of(window) - margin_bins, std::min(width + 2 * margin_bins, pencil.bins()));
+  });
+
   std::vector<Exponential> found;
   double from = static_cast<double>(first_bin) * bin_width;
-  for (Index bin = first_bin; bin < end_bin; bin += window_bins) {
-    const Index width = std::min(window_bins, end_bin - bin);
-    const auto terms = pencil.fit(bin - margin_bins, std::min(width + 2 * margin_bins, pencil.bins()));
-    const double to = seam_near(static_cast<double>(bin + width) * bin_width, bin_width, terms);
+  for (Index window = 0; window < std::ssize(windows); ++window) {
+    const std::vector<Exponential>& terms = windows[window];
+    const double to = seam_near(static_cast<double>(start_of(window + 1)) * bin_width, bin_width, terms);
     for (const Exponential& term : terms) {
       const bool finite = std::isfinite(std::abs(term.omega) + std::abs(term.amplitude));
       if (finite && term.omega.real() >= from && term.omega.real() < to) found.push_back(term);

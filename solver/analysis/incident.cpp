@@ -11,15 +11,29 @@ namespace {
 
 // The spectrum of a waveform as a run of `steps` steps samples it.
 std::vector<Complex> sampled_spectrum(const Waveform& waveform, std::span<const double> frequencies, double dt,
-                                      Step steps) {
+                                      Step steps, const AnalysisProgress& progress) {
   const auto end = end_time(waveform);
   if (end && *end < static_cast<double>(steps) * dt) steps = static_cast<Step>(*end / dt) + 1;
   std::vector<Complex> turns;
   for (const double frequency : frequencies) turns.push_back(std::polar(1.0, 2 * std::numbers::pi * frequency * dt));
   std::vector<Complex> sums(frequencies.size());
-  for (Step step = steps; step >= 0; --step) {  // Horner's rule
-    const double value = value_at(waveform, static_cast<double>(step) * dt) * dt;
-    for (std::size_t f = 0; f < sums.size(); ++f) sums[f] = sums[f] * turns[f] + value;
+  constexpr Step steps_at_once = 1 << 14;
+  constexpr std::int64_t frequencies_at_once = 16;
+  std::vector<double> values;
+  for (Step last = steps; last >= 0; last -= steps_at_once) {  // Horner's rule
+    values.resize(std::min(steps_at_once, last + 1));
+    for (Step k = 0; k < std::ssize(values); ++k)
+      values[k] = value_at(waveform, static_cast<double>(last - k) * dt) * dt;
+    const AnalysisProgress in_block = progress.pieces(steps - last, std::ssize(values), steps + 1);
+    in_parallel(ceil_div(std::ssize(sums), frequencies_at_once), in_block, [&](std::int64_t group) {
+      const auto own = std::span(sums).subspan(group * frequencies_at_once);
+      std::vector<Complex> running(own.begin(), own.begin() + std::min(frequencies_at_once, std::ssize(own)));
+      const Complex* own_turns = &turns[group * frequencies_at_once];
+      for (const double value : values) {
+        for (std::size_t f = 0; f < running.size(); ++f) running[f] = running[f] * own_turns[f] + value;
+      }
+      std::ranges::copy(running, own.begin());
+    });
   }
   return sums;
 }
@@ -37,18 +51,22 @@ struct Beam {
 
 }  // namespace
 
-void add_incident(MonitorResult& result, const Problem& problem, std::span<const double> frequencies, Step steps) {
+void add_incident(MonitorResult& result, const Problem& problem, std::span<const double> frequencies, Step steps,
+                  const AnalysisProgress& progress) {
   std::map<Vec3, Beam> beams;
   for (const Source& source : problem.sources) {
     const auto* wave = std::get_if<PlaneWave>(&source.form);
     if (wave == nullptr) continue;
     const Ray ray = trace_ray(problem, *wave);
     double start = 0;
-    for (int axis = 0; axis < 3; ++axis) start += ray.direction[axis] * ray.start[axis] * problem.grid.spacing[axis];
+    for (int axis = 0; axis < 3; ++axis)
+      start += ray.direction[axis] * ray.start[axis] * problem.grid.even_spacing(axis);
 
     Beam& beam = beams.try_emplace(ray.direction, Beam{ray, {}}).first->second;
     beam.e.resize(frequencies.size());
-    const std::vector<Complex> spectrum = sampled_spectrum(source.waveform, frequencies, problem.dt, steps);
+    const AnalysisProgress in_source =
+        progress.pieces(&source - problem.sources.data(), 1, std::ssize(problem.sources));
+    const std::vector<Complex> spectrum = sampled_spectrum(source.waveform, frequencies, problem.dt, steps, in_source);
     for (std::size_t f = 0; f < frequencies.size(); ++f) {
       const double wave_number = 2 * std::asin(half_cell_sine(ray, frequencies[f], problem.dt)) / ray.spacing;
       const Complex e = source.amplitude * spectrum[f] * std::polar(1.0, -wave_number * start);

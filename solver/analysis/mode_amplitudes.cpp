@@ -18,11 +18,11 @@ struct ModeAmplitudes {
 
 // For a mode (e, h) of unit flux, the integral of (E x conj(h) + conj(e) x H) / 2 is the mode's amplitude in (E, H).
 // It is 0 for all other modes, and for this one going back, whose own integral has the opposite sign.
-ModeAmplitudes project(const Grid& grid, const SheetSpectra& fields, std::size_t frequency, const GuidedMode& mode) {
+ModeAmplitudes project(const Grid& grid, const SheetSpectra& fields, std::int64_t frequency, const GuidedMode& mode) {
   const Sheet& sheet = fields.sheet;
   const int across = 1 - sheet.normal;
   const auto phase_at = [&](double cells) {
-    return std::polar(1.0, mode.wave_number * (cells - sheet.position) * grid.spacing[sheet.normal]);
+    return std::polar(1.0, mode.wave_number * (cells - sheet.position) * grid.even_spacing(sheet.normal));
   };
   ModeAmplitudes amplitudes;
   for (const LayerProduct& product : sheet.products) {
@@ -44,33 +44,41 @@ ModeAmplitudes project(const Grid& grid, const SheetSpectra& fields, std::size_t
 
 }  // namespace
 
-MonitorResult analyse(const Problem& problem, const ModeMonitor& port, std::vector<Spectrum> spectra) {
+MonitorResult analyse(const Problem& problem, const ModeMonitor& port, const MonitorSpectra& spectra,
+                      const AnalysisProgress& progress) {
   const Grid& grid = problem.grid;
   const Waveguide guide(problem, port.region);
-  const std::vector<SheetSpectra> surface = on_surface(grid, port.region, std::move(spectra));
   const std::vector<std::size_t> shape{port.frequencies.size(), static_cast<std::size_t>(port.modes)};
 
   std::vector<Complex> forward(shape[0] * shape[1]);
   std::vector<Complex> backward(forward.size());
   std::vector<double> index(forward.size());
-  std::size_t always_guided = shape[1];
-  std::size_t always_confined = shape[1];
-  for (std::size_t f = 0; f < shape[0]; ++f) {
+  std::vector<std::size_t> guided(shape[0]);              // how many modes are, by frequency
+  std::vector<std::size_t> confined(shape[0], shape[1]);  // before the first that is not
+  const auto split_into_modes = [&](const SheetSpectra& fields, std::int64_t f) {
     const std::vector<GuidedMode> modes = guide.modes(port.frequencies[f], port.modes);
-    always_guided = std::min(always_guided, modes.size());
+    guided[f] = modes.size();
     for (std::size_t m = 0; m < modes.size(); ++m) {
-      if (modes[m].power_beyond_line > most_power_beyond_line) always_confined = std::min(always_confined, m);
-      const ModeAmplitudes amplitudes = project(grid, surface.front(), f, modes[m]);
+      if (modes[m].power_beyond_line > most_power_beyond_line) confined[f] = std::min(confined[f], m);
+      const ModeAmplitudes amplitudes = project(grid, fields, f, modes[m]);
       forward[f * shape[1] + m] = amplitudes.forward;
       backward[f * shape[1] + m] = amplitudes.backward;
       index[f * shape[1] + m] = modes[m].wave_number * speed_of_light / (2 * std::numbers::pi * port.frequencies[f]);
     }
-  }
+  };
+  SurfaceFlux power(shape[0]);
+  spectra.for_each_band(port.region, 0, progress, [&](const SurfaceBand& band, const AnalysisProgress& in_band) {
+    power.add(band);
+    in_parallel(band.frequencies.count, in_band,
+                [&](std::int64_t k) { split_into_modes(band.sheets.front(), band.frequencies.first + k); });
+  });
+  const std::size_t always_guided = std::ranges::min(guided);
+  const std::size_t always_confined = std::ranges::min(confined);
 
   MonitorResult result{{{"forward", shape, forward, "(W/m)^0.5 s"},
                         {"backward", shape, backward, "(W/m)^0.5 s"},
                         {"effective_index", shape, index, "1"},
-                        flux_through(grid, surface, shape[0])}};
+                        power.dataset(grid)}};
   if (always_guided < shape[1]) {
     result.warnings.push_back(fmt::format(
         "mode {} is not guided at every frequency; where it is not, its amplitudes and effective index are 0",

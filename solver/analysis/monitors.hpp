@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "solver/analysis/progress.hpp"
 #include "solver/core/banded_dataset.hpp"
 #include "solver/sampling/monitors/taps.hpp"
 
@@ -30,24 +31,22 @@ std::vector<TraceChannel> trace_channels(const Problem& problem);
 struct MonitorResult {
   std::vector<Dataset> datasets;  // for the group /monitors/<name>
   std::vector<std::string> warnings{};
-  std::vector<BandedDataset> banded{};  // more of them, from `analyse_dft_in_bands`
+  std::vector<BandedDataset> banded{};  // more of them, which may be as large as the sums
 };
 
-/// The sums of a spectrum tap, by its index in `taps`.
-using SpectrumReader = std::function<std::vector<Complex>(int tap)>;
+/// Copies a band of the sums of a spectrum tap, by its index in `taps`. It is called on one thread.
+using SumsReader = std::function<void(int tap, std::int64_t first, std::span<Complex> sums)>;
 
-/// The results of a flux, dft, far_field or mode monitor, after `steps` steps.
-MonitorResult analyse_spectra(const Problem& problem, int monitor, std::span<const Tap> taps,
-                              const SpectrumReader& read, Step steps);
+/// The results of a flux, dft, far_field or mode monitor, after `steps` steps. Only a band of the sums is in memory at
+/// once. The banded results keep a reference to `taps`, and a copy of `read`.
+MonitorResult analyse_spectra(const Problem& problem, int monitor, std::span<const Tap> taps, const SumsReader& read,
+                              Step steps, const AnalysisProgress& progress = {});
 
-/// A part of what a `SpectrumReader` gives.
-using SumsReader = std::function<std::vector<Complex>(int tap, IndexRange)>;
-
-/// The results of a dft monitor, without its fields in memory. They keep references to `taps` and `read`.
-MonitorResult analyse_dft_in_bands(const Problem& problem, int monitor, std::span<const Tap> taps,
-                                   const SumsReader& read);
+/// The bytes that this takes; 0 for another kind of monitor.
+std::int64_t spectra_memory(const Problem& problem, int monitor, std::span<const Tap> taps);
 
 /// The results of a resonance monitor, from its channel's value at every step from step 0.
-MonitorResult analyse_resonances(const Problem& problem, int monitor, std::span<const double> signal);
+MonitorResult analyse_resonances(const Problem& problem, int monitor, std::span<const double> signal,
+                                 const AnalysisProgress& progress = {});
 
 }  // namespace fdtd

@@ -7,7 +7,7 @@
 
 #include "solver/analysis/filter_diagonalization.hpp"
 #include "solver/analysis/monitors.hpp"
-#include "solver/sampling/sources/ray.hpp"
+#include "solver/analysis/travel_times.hpp"
 
 namespace fdtd {
 namespace {
@@ -31,20 +31,6 @@ struct Resonance {
 double decay_rate(Complex omega) { return -omega.imag(); }
 double fastest_decay_in(std::span<const double> record) { return most_nepers / static_cast<double>(record.size()); }
 
-// The first step at which no source acts. A plane wave acts until its end has crossed its box.
-double first_quiet_step(const Problem& problem) {
-  double time = 0;
-  for (const Source& source : problem.sources) {
-    double end = end_time(source.waveform).value_or(std::numeric_limits<double>::infinity());
-    if (const auto* wave = std::get_if<PlaneWave>(&source.form)) {
-      const Ray ray = trace_ray(problem, *wave);
-      end += ray.length / ray.speed;
-    }
-    time = std::max(time, end + problem.dt);
-  }
-  return std::ceil(time / problem.dt);
-}
-
 double peak_of(std::span<const double> signal) {
   double peak = 0;
   for (const double value : signal) peak = std::max(peak, std::abs(value));
@@ -53,12 +39,14 @@ double peak_of(std::span<const double> signal) {
 
 // The terms in and just beside the band that a fit of the record's first seven eighths finds again. What fits only
 // noise, or stands for several modes, moves between the two.
-std::vector<Resonance> repeatable_terms(std::span<const double> record, Band band) {
-  const auto second_opinion = fit_exponentials(record.first(record.size() * 7 / 8), band.low, band.high);
+std::vector<Resonance> repeatable_terms(std::span<const double> record, Band band, const AnalysisProgress& progress) {
+  const auto second_opinion =
+      fit_exponentials(record.first(record.size() * 7 / 8), band.low, band.high, progress.part(0, 0.5));
   if (second_opinion.empty()) return {};
   const auto length = static_cast<double>(record.size());
   std::vector<Resonance> terms;
-  for (const Exponential& term : fit_exponentials(record, band.low, band.high)) {
+  for (const Exponential& term : fit_exponentials(record, band.low, band.high, progress.part(0.5, 1))) {
+    progress(1);
     const double decay = decay_rate(term.omega);
     const auto distance = [&](const Exponential& other) { return std::abs(other.omega - term.omega); };
     const Exponential& twin = *std::ranges::min_element(second_opinion, {}, distance);
@@ -73,12 +61,13 @@ std::vector<Resonance> repeatable_terms(std::span<const double> record, Band ban
 }
 
 // Appends the terms that die too early in `record` for its own fit.
-void add_broad_terms(std::vector<Resonance>& terms, std::span<const double> record, Band band) {
+void add_broad_terms(std::vector<Resonance>& terms, std::span<const double> record, Band band,
+                     const AnalysisProgress& progress) {
   while (record.size() / record_ratio >= shortest_record && fastest_decay_in(record) < band.high) {
     const double slowest = 0.8 * fastest_decay_in(record);  // the ranges overlap, so that no mode falls between them
     record = record.first(record.size() / record_ratio);
     const auto from_longer_records = std::ssize(terms);
-    for (const Resonance& term : repeatable_terms(record, band)) {
+    for (const Resonance& term : repeatable_terms(record, band, progress)) {
       const double decay = decay_rate(term.omega);
       const auto is_same = [&](const Resonance& other) { return std::abs(other.omega - term.omega) < 0.2 * decay; };
       if (decay > slowest && std::none_of(terms.begin(), terms.begin() + from_longer_records, is_same)) {
@@ -89,10 +78,12 @@ void add_broad_terms(std::vector<Resonance>& terms, std::span<const double> reco
 }
 
 // Whether something strong still rings in the band once the terms are taken out of the record.
-bool leaves_a_tone(const std::vector<Resonance>& terms, std::span<const double> record, Band band) {
+bool leaves_a_tone(const std::vector<Resonance>& terms, std::span<const double> record, Band band,
+                   const AnalysisProgress& progress) {
   const double strong = std::max(0.1 * strongest_tone(record, band.low, band.high), 1e-3 * peak_of(record));
   std::vector<double> rest(record.begin(), record.end());
   for (const Resonance& term : terms) {
+    progress(static_cast<double>(&term - terms.data()) / static_cast<double>(terms.size()));
     const Complex turn = std::exp(Complex(0, -1) * term.omega);
     Complex value = 2.0 * term.amplitude / strong;
     for (auto sample = rest.begin(); sample != rest.end() && std::norm(value) > 1e-6; ++sample, value *= turn) {
@@ -129,7 +120,8 @@ std::vector<Dataset> resonance_table(const std::vector<Resonance>& modes, double
 
 }  // namespace
 
-MonitorResult analyse_resonances(const Problem& problem, int monitor, std::span<const double> signal) {
+MonitorResult analyse_resonances(const Problem& problem, int monitor, std::span<const double> signal,
+                                 const AnalysisProgress& progress) {
   const std::string& name = problem.monitors[monitor].name;
   const auto& settings = std::get<ResonanceMonitor>(problem.monitors[monitor].form);
   const double start = first_quiet_step(problem);
@@ -143,12 +135,13 @@ MonitorResult analyse_resonances(const Problem& problem, int monitor, std::span<
   const auto a_step = [&](double frequency) { return std::numbers::pi * std::min(2 * frequency * problem.dt, 1.0); };
   const Band band{a_step(settings.band.low), a_step(settings.band.high)};  // in radians a step, as all above take it
   const std::span<const double> record = signal.subspan(static_cast<std::size_t>(start));
-  std::vector<Resonance> terms = repeatable_terms(record, band);
-  add_broad_terms(terms, record, band);
+  std::vector<Resonance> terms = repeatable_terms(record, band, progress.part(0, 0.8));
+  add_broad_terms(terms, record, band, progress.part(0.8, 0.9));
   const std::vector<Resonance> modes = resonances_among(terms, band, weakest_amplitude * peak_of(signal));
 
   MonitorResult result{resonance_table(modes, problem.dt, settings.component)};
-  if (peak_of(record) > weakest_amplitude * peak_of(signal) && leaves_a_tone(terms, record, band)) {
+  if (peak_of(record) > weakest_amplitude * peak_of(signal) &&
+      leaves_a_tone(terms, record, band, progress.part(0.9, 1))) {
     result.warnings.push_back(
         fmt::format("monitor {}: the signal after the sources end is too short to tell the resonances apart, so some "
                     "are missing or wrong; run for longer",

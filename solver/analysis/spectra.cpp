@@ -10,7 +10,7 @@ namespace fdtd {
 namespace {
 
 // Turns a tap's sums, from the one at `first`, into values of its spectrum.
-std::vector<Complex> scaled_sums(const Tap& tap, std::int64_t first, std::vector<Complex> sums, double dt) {
+void scale_sums(const Tap& tap, std::int64_t first, std::span<Complex> sums, double dt) {
   const double time_offset = is_magnetic(tap.component) ? -dt / 2 : 0;
   for (std::int64_t k = 0; k < std::ssize(sums);) {
     const std::int64_t f = (first + k) / tap.box.size();
@@ -18,22 +18,67 @@ std::vector<Complex> scaled_sums(const Tap& tap, std::int64_t first, std::vector
     const std::int64_t end = std::min((f + 1) * tap.box.size() - first, std::ssize(sums));
     for (; k < end; ++k) sums[k] *= factor;
   }
-  return sums;
 }
 
-Dataset frequency_dataset(const std::vector<double>& frequencies) {
-  return {"frequency", {frequencies.size()}, frequencies, "Hz"};
+std::int64_t samples_of(std::span<const Tap> taps) {
+  std::int64_t samples = 0;
+  for (const Tap& tap : taps) samples += tap.box.size();
+  return samples;
+}
+
+std::int64_t frequencies_a_band(std::span<const Tap> taps, std::int64_t other_values) {
+  constexpr std::int64_t values_a_band = 1 << 19;
+  return std::clamp<std::int64_t>(values_a_band / (samples_of(taps) + other_values), 1,
+                                  std::ssize(taps.front().frequencies));
 }
 
 }  // namespace
 
-std::vector<SheetSpectra> on_surface(const Grid& grid, const Region& region, std::vector<Spectrum> spectra) {
-  std::vector<SheetSpectra> surface;
-  for (Sheet& sheet : sheets_of(grid, region)) {
-    const std::size_t first = 2 * surface.size();
-    surface.push_back({std::move(sheet), std::move(spectra[first]), std::move(spectra[first + 1])});
+MonitorSpectra::MonitorSpectra(const Problem& problem, int monitor, std::span<const Tap> taps, SumsReader read)
+    : problem_(problem),
+      taps_(taps_of(taps, monitor)),
+      first_tap_(static_cast<int>(taps_.data() - taps.data())),
+      read_(std::move(read)) {}
+
+BandReader MonitorSpectra::reader(int tap) const {
+  return [&source = taps_[tap], index = first_tap_ + tap, read = read_, dt = problem_.dt](IndexRange range) {
+    std::vector<Complex> values(range.count);
+    read(index, range.first, values);
+    scale_sums(source, range.first, values, dt);
+    return values;
+  };
+}
+
+void MonitorSpectra::for_each_band(const Region& region, std::int64_t other_values, const AnalysisProgress& progress,
+                                   const BandVisitor& visit) const {
+  SurfaceBand band;
+  for (Sheet& sheet : sheets_of(problem_.grid, region)) {
+    const std::size_t tap = 2 * band.sheets.size();
+    band.sheets.push_back({std::move(sheet), {taps_[tap].box}, {taps_[tap + 1].box}});
   }
-  return surface;
+  if (band.sheets.empty()) return;
+  const auto spectrum_of = [&](std::int64_t tap) -> Spectrum& {
+    return tap % 2 == 0 ? band.sheets[tap / 2].e : band.sheets[tap / 2].h;
+  };
+
+  const std::int64_t frequencies = std::ssize(taps_.front().frequencies);
+  const std::int64_t most = frequencies_a_band(taps_, other_values);
+  for (std::int64_t first = 0; first < frequencies; first += most) {
+    band.frequencies = {first, std::min(most, frequencies - first)};
+    for (int tap = 0; tap < std::ssize(taps_); ++tap) {
+      Spectrum& spectrum = spectrum_of(tap);
+      spectrum.first_frequency = first;
+      spectrum.values.resize(band.frequencies.count * spectrum.box.size());
+      for (const IndexRange part : bands_of(std::ssize(spectrum.values))) {
+        read_(first_tap_ + tap, first * spectrum.box.size() + part.first,
+              std::span(spectrum.values).subspan(part.first, part.count));
+      }
+    }
+    in_parallel(std::ssize(taps_), {}, [&](std::int64_t tap) {
+      scale_sums(taps_[tap], first * taps_[tap].box.size(), spectrum_of(tap).values, problem_.dt);
+    });
+    visit(band, progress.pieces(first, band.frequencies.count, frequencies));
+  }
 }
 
 std::vector<std::size_t> spectrum_shape(const Grid& grid, std::size_t frequencies, Index3 samples) {
@@ -44,21 +89,15 @@ std::vector<std::size_t> spectrum_shape(const Grid& grid, std::size_t frequencie
 
 std::string spectrum_units(Component c) { return is_electric(c) ? "V s/m" : is_magnetic(c) ? "A s/m" : "m s"; }
 
-std::string power_units(const Grid& grid) { return grid.dimensions() == 3 ? "W s^2" : "W s^2/m"; }
-
-MonitorResult analyse_spectra(const Problem& problem, int monitor, std::span<const Tap> taps,
-                              const SpectrumReader& read, Step steps) {
-  std::vector<Spectrum> spectra;
-  for (int index = 0; index < std::ssize(taps); ++index) {
-    const Tap& tap = taps[index];
-    if (tap.monitor == monitor) spectra.push_back({tap.box, scaled_sums(tap, 0, read(index), problem.dt)});
-  }
+MonitorResult analyse_spectra(const Problem& problem, int monitor, std::span<const Tap> taps, const SumsReader& read,
+                              Step steps, const AnalysisProgress& progress) {
+  const MonitorSpectra spectra(problem, monitor, taps, read);
   const auto analyse_form = [&]<class Form>(const Form& form) -> MonitorResult {
     if constexpr (requires { form.frequencies; }) {
-      MonitorResult result = analyse(problem, form, std::move(spectra));
-      result.datasets.insert(result.datasets.begin(), frequency_dataset(form.frequencies));
+      MonitorResult result = analyse(problem, form, spectra, progress.part(0, 0.9));
+      result.datasets.insert(result.datasets.begin(), {"frequency", {form.frequencies.size()}, form.frequencies, "Hz"});
       if constexpr (std::is_same_v<Form, FluxMonitor> || std::is_same_v<Form, FarFieldMonitor>) {
-        add_incident(result, problem, form.frequencies, steps);
+        add_incident(result, problem, form.frequencies, steps, progress.part(0.9, 1));
       }
       return result;
     } else {
@@ -72,19 +111,21 @@ MonitorResult analyse_spectra(const Problem& problem, int monitor, std::span<con
   return result;
 }
 
-MonitorResult analyse_dft_in_bands(const Problem& problem, int monitor, std::span<const Tap> taps,
-                                   const SumsReader& read) {
-  const auto& dft = std::get<DftMonitor>(problem.monitors[monitor].form);
-  MonitorResult result{{frequency_dataset(dft.frequencies)}};
-  for (int index = 0; index < std::ssize(taps); ++index) {
-    const Tap& tap = taps[index];
-    if (tap.monitor != monitor) continue;
-    const auto spectrum = [&tap, &read, index, dt = problem.dt](IndexRange range) {
-      return scaled_sums(tap, range.first, read(index, range), dt);
-    };
-    result.banded.push_back(dft_dataset(problem.grid, dft, tap.component, spectrum));
+std::int64_t spectra_memory(const Problem& problem, int monitor, std::span<const Tap> taps) {
+  const std::span<const Tap> own = taps_of(taps, monitor);
+  if (own.empty() || own.front().is_trace()) return 0;
+  // A band passes through the stepper's scratch memory, and two are on their way to the file.
+  std::int64_t values = 3 * std::min(std::ranges::max(own, {}, &Tap::sum_count).sum_count(), complex_values_per_band);
+  const auto& form = problem.monitors[monitor].form;
+  if (const auto* far = std::get_if<FarFieldMonitor>(&form)) {
+    const std::int64_t tables = far_field_table_values(problem, *far);
+    const std::int64_t directions = std::ssize(far->phi) * std::max<std::int64_t>(std::ssize(far->theta), 1);
+    values +=
+        frequencies_a_band(own, tables) * (samples_of(own) + tables) + directions * std::ssize(far->frequencies) / 2;
+  } else if (!std::holds_alternative<DftMonitor>(form)) {
+    values += frequencies_a_band(own, 0) * samples_of(own);
   }
-  return result;
+  return values * std::int64_t{sizeof(Complex)};
 }
 
 }  // namespace fdtd

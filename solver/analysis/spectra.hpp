@@ -9,14 +9,16 @@
 
 namespace fdtd {
 
-/// F(f) = sum F(t) exp(+i 2 pi f t) dt of one component over a box of samples.
+/// F(f) = sum F(t) exp(+i 2 pi f t) dt of one component over a box of samples, at a band of a monitor's frequencies.
 struct Spectrum {
   Box box;
-  std::vector<Complex> values;  // [frequency][sample]
+  std::int64_t first_frequency = 0;
+  std::vector<Complex> values{};  // [frequency][sample]
 
-  const Complex& at(std::size_t frequency, Index3 sample) const {
-    return values[frequency * static_cast<std::size_t>(box.size()) + static_cast<std::size_t>(box.offset(sample))];
+  const Complex& at(std::int64_t frequency, Index3 sample) const {
+    return values[(frequency - first_frequency) * box.size() + box.offset(sample)];
   }
+  std::int64_t stride(int axis) const { return box.offset(box.lo + along(axis)); }
 };
 
 struct SheetSpectra {
@@ -25,11 +27,48 @@ struct SheetSpectra {
   Spectrum h;
 };
 
-/// Sorts the spectra of a surface monitor's taps by sheet.
-std::vector<SheetSpectra> on_surface(const Grid& grid, const Region& region, std::vector<Spectrum> spectra);
+/// The two axes across a sheet. Its samples follow each other along the first.
+inline int row_axis(const Sheet& sheet) { return sheet.normal == 0 ? 1 : 0; }
+inline int column_axis(const Sheet& sheet) { return sheet.normal == 2 ? 1 : 2; }
 
-/// The integral of Re(E x conj(H)) over a surface, as the dataset `flux`.
-Dataset flux_through(const Grid& grid, std::span<const SheetSpectra> surface, std::size_t frequencies);
+struct SurfaceBand {
+  IndexRange frequencies;
+  std::vector<SheetSpectra> sheets;
+};
+
+/// The spectra of one monitor's taps, which are read as they are needed.
+class MonitorSpectra {
+ public:
+  /// Keeps references to `problem` and `taps`.
+  MonitorSpectra(const Problem& problem, int monitor, std::span<const Tap> taps, SumsReader read);
+
+  /// Gives the values of the monitor's `tap`-th tap, as [frequency][sample]. It may outlive this object.
+  BandReader reader(int tap) const;
+
+  using BandVisitor = std::function<void(SurfaceBand&, const AnalysisProgress&)>;
+  /// Visits a surface monitor's spectra, a few megabytes at a time. `visit` takes `other_values` more a frequency.
+  void for_each_band(const Region& region, std::int64_t other_values, const AnalysisProgress& progress,
+                     const BandVisitor& visit) const;
+
+ private:
+  const Problem& problem_;
+  std::span<const Tap> taps_;
+  int first_tap_;
+  SumsReader read_;
+};
+
+/// The integral of Re(E x conj(H)) over a surface.
+class SurfaceFlux {
+ public:
+  explicit SurfaceFlux(std::size_t frequencies) : flux_(frequencies) {}
+
+  void add(const SurfaceBand& band, const AnalysisProgress& progress = {});
+  /// In 2D it is per metre of z.
+  Dataset dataset(const Grid& grid) const;
+
+ private:
+  std::vector<double> flux_;
+};
 
 /// The shape [frequency, z, y, x], with the axes that the model has.
 std::vector<std::size_t> spectrum_shape(const Grid& grid, std::size_t frequencies, Index3 samples);
@@ -37,19 +76,24 @@ std::vector<std::size_t> spectrum_shape(const Grid& grid, std::size_t frequencie
 /// The units of a component's spectrum.
 std::string spectrum_units(Component c);
 
-/// The units of the spectrum of a power: per metre of z in 2D.
-std::string power_units(const Grid& grid);
+/// The complex values in a far_field monitor's tables for one frequency.
+std::int64_t far_field_table_values(const Problem& problem, const FarFieldMonitor& far);
 
 /// Adds the dataset `incident` if the problem has a plane wave.
-void add_incident(MonitorResult& result, const Problem& problem, std::span<const double> frequencies, Step steps);
+void add_incident(MonitorResult& result, const Problem& problem, std::span<const double> frequencies, Step steps,
+                  const AnalysisProgress& progress);
 
 /// One component of a dft monitor, from the values of its tap's `Spectrum`.
 BandedDataset dft_dataset(const Grid& grid, const DftMonitor& dft, Component c, BandReader spectrum);
 
 // What each kind of monitor makes of the spectra of its taps, beside `frequency` and `incident`.
-MonitorResult analyse(const Problem& problem, const DftMonitor& dft, std::vector<Spectrum> spectra);
-MonitorResult analyse(const Problem& problem, const FluxMonitor& flux, std::vector<Spectrum> spectra);
-MonitorResult analyse(const Problem& problem, const FarFieldMonitor& far, std::vector<Spectrum> spectra);
-MonitorResult analyse(const Problem& problem, const ModeMonitor& port, std::vector<Spectrum> spectra);
+MonitorResult analyse(const Problem& problem, const DftMonitor& dft, const MonitorSpectra& spectra,
+                      const AnalysisProgress& progress);
+MonitorResult analyse(const Problem& problem, const FluxMonitor& flux, const MonitorSpectra& spectra,
+                      const AnalysisProgress& progress);
+MonitorResult analyse(const Problem& problem, const FarFieldMonitor& far, const MonitorSpectra& spectra,
+                      const AnalysisProgress& progress);
+MonitorResult analyse(const Problem& problem, const ModeMonitor& port, const MonitorSpectra& spectra,
+                      const AnalysisProgress& progress);
 
 }  // namespace fdtd

@@ -30,8 +30,8 @@ Box even_part(const Box& box, int index, int parts) {
 }  // namespace
 
 MpiExecutor::MpiExecutor(Communicator& communicator, const Job& job, const JobRecipe& recipe)
-    : communicator_(communicator),
-      job_(job),
+    : Executor(job),
+      communicator_(communicator),
       ranks_(communicator.resources().share.ranks),
       own_share_(communicator, job),
       halo_costs_(ranks_) {
@@ -132,6 +132,10 @@ void MpiExecutor::note_progress(int rank, const Progress& progress) {
   halo_costs_[rank].wait_seconds += progress.halo_seconds;
   halo_costs_[rank].bytes_sent += progress.halo_bytes;
   if (progress.signal != 0) std::raise(progress.signal);  // a signal to any rank is one to the run
+}
+
+void MpiExecutor::relay_signals() {
+  ask(Message::of(Order::tell_signal), [&](int rank, Message& reply) { note_progress(rank, reply.take<Progress>()); });
 }
 
 HaloCost MpiExecutor::halo_cost() const {

@@ -19,6 +19,7 @@ class MpiExecutor final : public Executor {
   std::unique_ptr<Stepper> make_stepper(const Kernel& kernel) override;
   std::vector<MaterialMap> material_maps(MapUse use) override;
   HaloCost halo_cost() const override;
+  void relay_signals() override;
 
   using OrderFor = std::function<Message(int rank)>;
   using TakeReply = std::function<void(int rank, Message& reply)>;
@@ -34,7 +35,6 @@ class MpiExecutor final : public Executor {
   std::vector<float> mesh_map(std::size_t map, MapUse use, const FrameRequest& frame);
 
   Communicator& communicator_;
-  const Job& job_;
   int ranks_;
   RankWorker own_share_;
   std::vector<HaloCost> halo_costs_;

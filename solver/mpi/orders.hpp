@@ -16,6 +16,7 @@ enum class Order : std::uint8_t {
   mesh_map,       // map, MapUse, nodes, stride -> bytes
   start,
   advance,          // first step, count -> Progress
+  tell_signal,      // -> Progress, of no steps
   take_traces,      // -> values
   read_sums,        // tap, IndexRange -> the count of leading zeros, then the sums up to the last that is not 0
   write_sums,       // tap, first, sums

@@ -29,6 +29,8 @@ Message RankWorker::answer(Order order, Message& arguments, int signal) {
       break;
     case Order::advance:
       return advance(arguments, signal);
+    case Order::tell_signal:
+      return Message::of(Progress{.signal = signal});
     case Order::take_traces:
       return Message::of(stepper_->take_traces());
     case Order::read_sums:

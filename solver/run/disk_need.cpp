@@ -1,22 +1,34 @@
 #include "solver/run/disk_need.hpp"
 
+#include <algorithm>
+
 #include "solver/run/material_maps.hpp"
 #include "solver/run/snapshots.hpp"
-#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 
-double disk_need(const Job& job) {
+double disk_need(const Job& job, std::span<const Tap> taps) {
   const Problem& problem = job.problem;
   const auto real = [](auto count) { return static_cast<double>(count); };
   const double nodes = real(problem.grid.nodes().size());
   const double material_bytes = real(material_map_count(problem) * sizeof(float));
 
-  double spectra = 0;
-  for (const Tap& tap : make_taps(problem))
-    spectra += real(tap.box.size()) * real(tap.frequencies.size() * sizeof(Complex));
   constexpr double small_files = 3e4;
-  double bytes = small_files + nodes * material_bytes + spectra;
+  double bytes = small_files + nodes * material_bytes;
+  double spectra = 0;
+  for (const Tap& tap : taps) {
+    const auto& form = problem.monitors[tap.monitor].form;
+    const auto* flux = std::get_if<FluxMonitor>(&form);
+    const double sums = real(tap.box.size()) * real(tap.frequencies.size() * sizeof(Complex));
+    spectra += sums;
+    if (flux != nullptr ? flux->stores_fields : std::holds_alternative<DftMonitor>(form)) bytes += sums;
+  }
+  for (const Monitor& monitor : problem.monitors) {
+    const auto* far = std::get_if<FarFieldMonitor>(&monitor.form);
+    if (far == nullptr) continue;
+    bytes +=
+        real(far->frequencies.size() * far->phi.size() * std::max<std::size_t>(far->theta.size(), 1) * sizeof(double));
+  }
   for (const TimeSeries& series : time_series(problem)) bytes += real(series.length_at(problem.steps) * sizeof(double));
   if (job.output.timing_batch > 0) bytes += 24 * real(problem.steps / job.output.timing_batch);
 

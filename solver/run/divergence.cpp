@@ -6,25 +6,40 @@
 
 #include "solver/mesh/mesher.hpp"
 #include "solver/run/event_schedule.hpp"
+#include "solver/run/growth.hpp"
 #include "solver/run/stopwatch.hpp"
 
 namespace fdtd {
 namespace {
 
-bool lies_in_cpml(const Grid& grid, Index3 at) {
-  for (int axis = 0; axis < grid.dimensions(); ++axis) {
-    const auto& [lower, upper] = grid.walls[axis];
-    if (lower.type == WallType::cpml && at[axis] < lower.cells) return true;
-    if (upper.type == WallType::cpml && at[axis] >= grid.cells[axis] - upper.cells) return true;
+double greatest_value(const Waveform& waveform) {
+  double greatest = 1;
+  if (const auto* table = std::get_if<SampledWave>(&waveform)) {
+    for (const double value : table->values) greatest = std::max(greatest, std::abs(value));
   }
-  return false;
+  return greatest;
 }
 
 double largest_amplitude(const Problem& problem) {
   double largest = 0;
-  for (const Source& source : problem.sources) largest = std::max(largest, std::abs(source.amplitude));
+  for (const Source& source : problem.sources) {
+    largest = std::max(largest, std::abs(source.amplitude) * greatest_value(source.waveform));
+  }
   for (const InitialField& field : problem.initial) largest = std::max(largest, std::abs(field.amplitude));
   return largest;
+}
+
+// The nearest to the first bad sample. Once the fault has spread, it may have been any.
+std::vector<CpmlWall> suspect_walls(const Divergence& divergence, const Grid& grid) {
+  std::vector<CpmlWall> walls = cpml_walls(grid);
+  if (divergence.bad - divergence.good > 1) return walls;
+  const auto cells_away = [&](CpmlWall wall) {
+    const int at = divergence.place.at[wall.axis];
+    return std::max((wall.side == 0 ? at : grid.cells[wall.axis] - at) - grid.walls[wall.axis][wall.side].cells, 0);
+  };
+  const int nearest = cells_away(std::ranges::min(walls, {}, cells_away));
+  std::erase_if(walls, [&](CpmlWall wall) { return cells_away(wall) > nearest; });
+  return walls;
 }
 
 std::string likely_cause(const Divergence& divergence, const Job& job) {
@@ -36,15 +51,14 @@ std::string likely_cause(const Divergence& divergence, const Job& job) {
   if (divergence.bad == 0) return "an initial field is " + overflow;
   if (largest_amplitude(problem) > 1e20) return "a source or an initial field is " + overflow;
 
+  // The time step is within the limit of every medium, so a CPML is by far the likeliest cause, wherever it shows.
   const std::string otherwise = driven ? "; or else a source is " + overflow : "";
+  if (!cpml_walls(problem.grid).empty()) return blame_cpml(suspect_walls(divergence, problem.grid)) + otherwise;
   std::vector<MediumRun> runs;
   Mesher(problem).row(divergence.place.component, divergence.place.at, 1, runs);
   if (const auto& shares = runs.front().medium.dispersive; !shares.empty()) {
     return fmt::format("the poles of the material '{}' are unstable there: lower time.courant, or add damping{}",
                        problem.materials[shares.front().material].name, otherwise);
-  }
-  if (lies_in_cpml(problem.grid, divergence.place.at)) {
-    return "the CPML is unstable there: thicken it, or move it away from the structure" + otherwise;
   }
   return "the time step is too long for the medium there: lower time.courant" + otherwise;
 }

@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "solver/run/kernels.hpp"
 #include "solver/run/material_maps.hpp"
+#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 
@@ -21,7 +24,12 @@ enum class MapUse : std::uint8_t { once, every_frame };
 /// The processes that mesh and step one job. However many they are, the loop and the sinks see one grid.
 class Executor {
  public:
+  /// Keeps a reference to `job`.
+  explicit Executor(const Job& job) : job_(job) {}
   virtual ~Executor() = default;
+
+  /// The job's taps. The first call throws InputError if a monitor cannot work as asked.
+  std::span<const Tap> taps();
 
   virtual int ranks() const = 0;
   /// Those on this process's machine.
@@ -32,6 +40,14 @@ class Executor {
   virtual std::unique_ptr<Stepper> make_stepper(const Kernel& kernel) = 0;
   virtual std::vector<MaterialMap> material_maps(MapUse use) = 0;
   virtual HaloCost halo_cost() const = 0;
+  /// Raises here any signal that has asked another rank to stop. Stepping does so by itself.
+  virtual void relay_signals() {}
+
+ protected:
+  const Job& job_;
+
+ private:
+  std::optional<std::vector<Tap>> taps_;
 };
 
 /// This process at work on its own: on the whole grid, or on one rank's share.
@@ -50,14 +66,12 @@ class LocalExecutor final : public Executor {
   void share_gpu_among(int ranks) { resources_.ranks_on_gpu = ranks; }
 
  private:
-  const Job& job_;
   RankResources resources_;
   std::shared_ptr<const Plan> plan_;
 };
 
-/// The bytes that a rank's share of a job takes on a kernel, with snapshots on their way to disk and what the
-/// first of several ranks gathers to analyse.
-MemoryNeed job_memory_need(const Job& job, const Kernel& kernel, const Share& share = {});
+/// The bytes that a rank's share of a job takes on a kernel, with its output on the way to the disk and its analysis.
+MemoryNeed job_memory_need(const Job& job, std::span<const Tap> taps, const Kernel& kernel, const Share& share = {});
 
 /// `choose_kernel`, which also throws InputError if those would not fit in memory.
 KernelChoice choose_kernel_for(const Job& job, Executor& executor);

@@ -1,18 +1,22 @@
 #include "solver/run/loop.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
+#include "solver/core/errors.hpp"
 #include "solver/cuda/gpu.hpp"
 #include "solver/run/divergence.hpp"
+#include "solver/run/final_analysis.hpp"
+#include "solver/run/growth.hpp"
 #include "solver/run/snapshots.hpp"
 
 namespace fdtd {
 
-Loop::Loop(const Job& job, const Kernel& kernel, int ranks, Stepper& stepper, RunControl& control)
+Loop::Loop(const Job& job, const Kernel& kernel, Executor& executor, Stepper& stepper, RunControl& control)
     : job_(job),
-      snapshots_in_bands_(ranks > 1),
+      executor_(executor),
       stepper_(stepper),
       control_(control),
       schedule_(job),
@@ -20,13 +24,14 @@ Loop::Loop(const Job& job, const Kernel& kernel, int ranks, Stepper& stepper, Ru
       records_(job.problem, job.output.timing_batch, state_.signals),
       batches_(job.problem.grid.cells.product(), kernel.backend == "cuda", stepper.depth(), records_.row_length()),
       summary_{.first_step = state_.step},
+      decay_(job, executor.taps(), schedule_, stepper, state_),
       finite_step_(control.resume ? state_.step : -1),
-      writer_(control.sinks, records_in_flight(snapshot_bytes(job)), finite_step_) {
+      writer_(control.sinks, records_in_flight(job), finite_step_) {
   state_.signals.resize(job.problem.monitors.size());
 }
 
 RunSummary Loop::run() {
-  start();
+  if (!control_.resume) start();
   std::optional<Ending> end;
   while (!(end = ending())) {
     if (checkpoint_is_due()) {
@@ -44,24 +49,21 @@ RunSummary Loop::run() {
 }
 
 void Loop::start() {
-  if (!control_.resume) {
-    const Stopwatch clock;
-    stepper_.start();
-    summary_.start_seconds = clock.seconds();
-    records_.add_traces(0, 0, stepper_.take_traces());
-    sample();
-  } else if (schedule_.follows_decay(state_.step)) {
-    follow_decay(stepper_.energy());  // the run may have stopped here for that reason
-  }
+  const Stopwatch clock;
+  stepper_.start();
+  summary_.start_seconds = clock.seconds();
+  records_.add_traces(0, 0, stepper_.take_traces());
+  sample();
 }
 
 void Loop::advance() {
   const ProfileRange range("advance");
   const Stopwatch wall;
   const Step first = state_.step;
-  const Step count = std::min(batches_.size(), schedule_.next_event(first) - first);
+  const Step count = std::min({batches_.size(), records_.room(), schedule_.next_event(first) - first});
   const double seconds = stepper_.advance(first, count);
   state_.step += count;
+  energy_.reset();
   summary_.stepping_seconds += seconds;
   records_.add_timing({first, count, seconds});
   records_.add_traces(first + 1, state_.step, stepper_.take_traces());
@@ -70,10 +72,12 @@ void Loop::advance() {
 
 void Loop::sample() {
   const Step step = state_.step;
-  if (schedule_.monitors_energy(step) || schedule_.follows_decay(step)) {
-    const double energy = stepper_.energy();
-    records_.add_energy(step, energy);
-    if (schedule_.follows_decay(step)) follow_decay(energy);
+  if (schedule_.monitors_energy(step)) records_.add_energy(step, energy());
+  if (schedule_.notes_peaks(step)) decay_.note_peaks(energy());
+  if (schedule_.looks(step)) decay_.look(job_.problem.until_decayed ? std::optional(energy()) : std::nullopt);
+  if (schedule_.checks_growth(step)) {
+    require_no_growth();
+    state_.history["quiet_energies"].push_back(energy());
   }
   const bool snapshot = schedule_.takes_snapshot(step);
   // A frame counts only once it is committed, which is worth a larger share of the time.
@@ -82,14 +86,26 @@ void Loop::sample() {
   if (commit || snapshot || records_.is_full()) send(snapshot, commit);
 }
 
-void Loop::follow_decay(double energy) {
-  state_.peak_energy = std::max(state_.peak_energy, energy);
-  const std::optional<double>& share = job_.problem.until_decayed;
-  decayed_ = share && schedule_.sources_are_over(state_.step) && energy < *share * state_.peak_energy;
+double Loop::energy() {
+  if (!energy_) energy_ = stepper_.energy();
+  return *energy_;
+}
+
+// The fields are still finite, and the results so far show the growth, so all are kept.
+void Loop::require_no_growth() {
+  std::vector<double> energies = state_.history["quiet_energies"];
+  if (energies.empty()) return;
+  if (!std::isfinite(energy())) settle(false);  // throws Divergence, unless only the squares have overflowed
+  energies.push_back(std::isfinite(energy()) ? std::abs(energy()) : HUGE_VAL);
+  const double growth = unsound_growth(energies, state_.peak_energy, job_.problem.grid, stepper_);
+  if (growth == 0) return;
+  settle(false);
+  throw RunError(fmt::format("by step {} the energy had grown {:.3g} times, although the sources were over: {}",
+                             state_.step, growth, blame_cpml(strongest_cpml_walls(job_.problem.grid, stepper_))));
 }
 
 std::optional<Ending> Loop::ending() const {
-  if (decayed_) return Ending::decayed;
+  if (decay_.has_decayed()) return Ending::decayed;
   if (state_.step >= job_.problem.steps) return Ending::last_step;
   if (control_.is_interrupted && control_.is_interrupted()) return Ending::interrupted;
   return std::nullopt;
@@ -108,7 +124,7 @@ void Loop::send(bool with_snapshot, bool commit) {
   writer_.wait_for_room();
   Record record = records_.take(state_.step);
   if (with_snapshot) {
-    const auto snapshot = snapshots_in_bands_ ? view_snapshot : take_snapshot;
+    const auto snapshot = executor_.ranks() > 1 ? view_snapshot : take_snapshot;
     record.snapshot = snapshot(stepper_, job_.problem.grid, *job_.output.snapshots);
   }
   try {
@@ -148,70 +164,70 @@ void Loop::save_checkpoint() {
   const ProfileRange range("checkpoint");
   for (Sink* sink : control_.sinks) sink->sync();
   control_.save_checkpoint(stepper_, state_);
+  checkpoint_step_ = state_.step;
   since_checkpoint_.restart();
 }
 
 void Loop::finish() {
-  const bool complete = summary_.ending != Ending::interrupted;
-  settle(complete && job_.output.snapshots && !schedule_.takes_snapshot(state_.step));
-  if (!complete || job_.output.checkpoint || control_.resume) save_checkpoint();
+  const bool stepped_to_end = summary_.ending != Ending::interrupted;
+  if (summary_.ending == Ending::last_step && !schedule_.checks_growth(state_.step)) require_no_growth();
+  settle(stepped_to_end && job_.output.snapshots && !schedule_.takes_snapshot(state_.step));
+  const bool keeps_checkpoint = job_.output.checkpoint || control_.resume;
+  if (!stepped_to_end || keeps_checkpoint) save_checkpoint();
   analyse();
+
+  const bool complete = summary_.ending != Ending::interrupted;
+  if (!complete && checkpoint_step_ != state_.step) save_checkpoint();
   for (Sink* sink : control_.sinks) sink->close(state_.step, complete);
+  if (complete && !keeps_checkpoint && checkpoint_step_ >= 0 && control_.delete_checkpoint)
+    control_.delete_checkpoint();
 }
 
 void Loop::analyse() {
   const ProfileRange range("analyse");
-  const Problem& problem = job_.problem;
-  const std::vector<Tap> taps = make_taps(problem);
-  const SumsReader read_band = [&](int tap, IndexRange band) {
-    std::vector<Complex> sums(band.count);
-    stepper_.read_sums(tap, band.first, sums);
-    return sums;
+  Ration relays(0.1);
+  const auto is_interrupted = [&] {
+    if (relays.is_due()) relays.spend([&] { executor_.relay_signals(); });
+    return control_.is_interrupted && control_.is_interrupted();
   };
-  const SpectrumReader read = [&](int tap) {
-    return join_bands([&](IndexRange band) { return read_band(tap, band); }, taps[tap].sum_count());
-  };
-  std::vector<std::string> spectra;
-  for (int index = 0; index < std::ssize(problem.monitors); ++index) {
-    const auto& [name, form] = problem.monitors[index];
-    const bool resonances = std::holds_alternative<ResonanceMonitor>(form);
-    const bool slow = resonances || std::holds_alternative<FarFieldMonitor>(form);
-    if (is_time_series(problem.monitors[index]) || (slow && summary_.ending == Ending::interrupted)) continue;
+  std::function<void()> save;
+  if (checkpoint_step_ != state_.step) save = [this] { save_spare_checkpoint(); };
+  AnalysisPacer pacer(is_interrupted, save, checkpoint_seconds());
+  FinalAnalysis analysis(job_, executor_.taps(), stepper_, state_, pacer);
 
-    MonitorResult result;
-    if (std::holds_alternative<DftMonitor>(form)) {
-      result = analyse_dft_in_bands(problem, index, taps, read_band);
-      for (Sink* sink : control_.sinks) sink->write_monitor_in_bands(name, result.datasets, result.banded);
-    } else {
-      result = resonances ? analyse_resonances(problem, index, state_.signals[index])
-                          : analyse_spectra(problem, index, taps, read, state_.step);
-      for (Sink* sink : control_.sinks) sink->write_monitor(name, result.datasets);
+  const std::vector<Monitor>& monitors = job_.problem.monitors;
+  const std::vector<bool> is_static = decay_.static_monitors();
+  try {
+    for (int index = 0; index < std::ssize(monitors); ++index) {
+      const auto& form = monitors[index].form;
+      const bool is_slow =
+          std::holds_alternative<ResonanceMonitor>(form) || std::holds_alternative<FarFieldMonitor>(form);
+      if (is_time_series(monitors[index]) || (is_slow && summary_.ending == Ending::interrupted)) continue;
+      analysis.analyse(index, is_static[index], control_.sinks);
     }
-    summary_.warnings.insert(summary_.warnings.end(), result.warnings.begin(), result.warnings.end());
-    if (!resonances) spectra.push_back(name);
+  } catch (const AnalysisAbandoned&) {
+    summary_.ending = Ending::interrupted;
   }
-  if (summary_.ending == Ending::last_step) warn_if_not_decayed(spectra);
+  const auto warn = [&](const std::vector<std::string>& warnings) {
+    summary_.warnings.insert(summary_.warnings.end(), warnings.begin(), warnings.end());
+  };
+  warn(analysis.warnings());
+  warn(decay_.zero_frequency_warnings());
+  if (summary_.ending == Ending::last_step) warn(decay_.truncation_warnings());
+  summary_.analysis_seconds = pacer.seconds();
 }
 
-void Loop::warn_if_not_decayed(const std::vector<std::string>& spectra) {
-  constexpr double tolerable_share = 1e-4;  // fields at 1% of their peak
-  const std::optional<double>& wanted = job_.problem.until_decayed;
-  if (spectra.empty() && !wanted) return;
-  const double energy = stepper_.energy();
-  const double share = energy > 0 ? energy / std::max(energy, state_.peak_energy) : 0;
-  const bool driven = !schedule_.sources_are_over(state_.step);
-  const std::string state = driven ? "a source was still on" : fmt::format("the energy was {:.2g} of its peak", share);
+// Nobody asked for this one, so the run does not fail for the want of it.
+void Loop::save_spare_checkpoint() try { save_checkpoint(); } catch (const RunError& error) {
+  summary_.warnings.push_back(fmt::format("the analysis went on without a checkpoint: {}", error.what()));
+}
 
-  if (!spectra.empty() && (driven || share > tolerable_share)) {
-    summary_.warnings.push_back(
-        fmt::format("the fields had not decayed when the spectra of '{}' were taken ({}), so these carry a truncation "
-                    "error; run longer{}",
-                    fmt::join(spectra, "', '"), state, wanted ? "" : ", and let time.until_decayed end the run"));
-  } else if (wanted && (driven || share >= *wanted)) {
-    summary_.warnings.push_back(
-        fmt::format("the last step came before the fields had decayed to time.until_decayed = {:g} ({}); run longer",
-                    *wanted, state));
-  }
+double Loop::checkpoint_seconds() const {
+  constexpr double bytes_a_second = 4e8;  // to write, checksum and sync
+  std::int64_t bytes = 0;
+  for (const StateArray& array : stepper_.arrays()) bytes += array.box.size() * bytes_of(job_.run.precision);
+  for (const std::int64_t sums : stepper_.sum_counts()) bytes += sums * std::int64_t{sizeof(Complex)};
+  return static_cast<double>(bytes) / bytes_a_second;
 }
 
 Step Loop::last_finite_step() {

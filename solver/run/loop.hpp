@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solver/run/decay.hpp"
 #include "solver/run/event_schedule.hpp"
 #include "solver/run/record_builder.hpp"
 #include "solver/run/simulation.hpp"
@@ -11,9 +12,9 @@ namespace fdtd {
 /// The time loop: advance to the next event, time it, and hand records to the sinks.
 class Loop {
  public:
-  Loop(const Job& job, const Kernel& kernel, int ranks, Stepper& stepper, RunControl& control);
+  Loop(const Job& job, const Kernel& kernel, Executor& executor, Stepper& stepper, RunControl& control);
 
-  /// Throws Divergence if the fields stop being finite.
+  /// Throws Divergence if the fields stop being finite, and RunError if they grow by themselves.
   RunSummary run();
 
   // For saving what can be saved after `run` has thrown.
@@ -26,7 +27,8 @@ class Loop {
   void start();
   void advance();
   void sample();
-  void follow_decay(double energy);
+  double energy();
+  void require_no_growth();
   std::optional<Ending> ending() const;
   bool checkpoint_is_due() const;
 
@@ -37,10 +39,11 @@ class Loop {
   void save_checkpoint();
   void finish();
   void analyse();
-  void warn_if_not_decayed(const std::vector<std::string>& spectra);
+  void save_spare_checkpoint();
+  double checkpoint_seconds() const;
 
   const Job& job_;
-  bool snapshots_in_bands_;
+  Executor& executor_;
   Stepper& stepper_;
   RunControl& control_;
   EventSchedule schedule_;
@@ -48,7 +51,9 @@ class Loop {
   RecordBuilder records_;
   BatchSizer batches_;
   RunSummary summary_;
-  bool decayed_ = false;
+  DecayWatch decay_;
+  std::optional<double> energy_;  // at this step
+  Step checkpoint_step_ = -1;
   Step finite_step_;
   Ration finite_checks_{0.05};
   Stopwatch since_checkpoint_;

@@ -69,15 +69,10 @@ class Sink {
   virtual void commit(Step /*step*/) {}
   /// Makes what is committed outlive the machine, because a checkpoint is about to rely on it.
   virtual void sync() {}
-  /// The results of a monitor that is analysed once the stepping is over.
-  virtual void write_monitor(const std::string& /*name*/, const std::vector<Dataset>& /*datasets*/) {}
-  /// The same, with more datasets that may be as large as the grid. Unless a sink overrides it, it gets them whole.
-  virtual void write_monitor_in_bands(const std::string& name, const std::vector<Dataset>& datasets,
-                                      const std::vector<BandedDataset>& banded) {
-    std::vector<Dataset> all = datasets;
-    for (const BandedDataset& dataset : banded) all.push_back(dataset.whole());
-    write_monitor(name, all);
-  }
+  /// The results of a monitor that is analysed once the stepping is over. The `banded` ones may be as large as the
+  /// grid. Reading one may throw, and the sink then keeps none of it.
+  virtual void write_monitor(const std::string& /*name*/, const std::vector<Dataset>& /*datasets*/,
+                             const std::vector<BandedDataset>& /*banded*/) {}
   /// The last call, made after a failure too. Drops whatever is later than `step`, which is -1 if nothing is sound.
   virtual void close(Step /*step*/, bool /*complete*/) {}
 };

@@ -1,5 +1,6 @@
 #include "solver/run/record_builder.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace fdtd {
@@ -32,6 +33,9 @@ std::vector<TimeSeries> time_series(const Problem& problem) {
   return all;
 }
 
+// A sink pays for each series of a record, however short.
+Step steps_a_record(std::size_t series) { return std::max<Step>((Step{1} << 16) / static_cast<Step>(series + 1), 128); }
+
 RecordBuilder::RecordBuilder(const Problem& problem, Step timing_batch, std::vector<std::vector<double>>& signals)
     : problem_(problem), timing_batch_(timing_batch), signals_(signals), channels_(trace_channels(problem)) {
   for (const TraceChannel& channel : channels_) row_length_ += channel.weights.size();
@@ -43,6 +47,10 @@ RecordBuilder::RecordBuilder(const Problem& problem, Step timing_batch, std::vec
 }
 
 void RecordBuilder::add_traces(Step first, Step last, const std::vector<double>& rows) {
+  if (steps_held_ == 0) {
+    for (std::vector<double>& values : record_.series) values.reserve(steps_a_record(series_count_));
+  }
+  steps_held_ += last - first + 1;
   const auto append = [&](std::vector<double>& values, const TraceChannel& channel) {
     for (Step row = 0; row <= last - first; ++row) {
       values.push_back(channel.value(std::span(rows).subspan(row * row_length_, row_length_)));
@@ -62,7 +70,6 @@ void RecordBuilder::add_traces(Step first, Step last, const std::vector<double>&
       }
     }
     append(record_.series[++series], channel);
-    values_held_ += last - first + 1;
   }
 }
 
@@ -72,7 +79,6 @@ void RecordBuilder::add_energy(Step step, double energy) {
     if (monitor == nullptr || step % monitor->every != 0) continue;
     record_.series[time_of_monitor_[index]].push_back(static_cast<double>(step) * problem_.dt);
     record_.series[time_of_monitor_[index] + 1].push_back(energy);
-    values_held_ += 2;
   }
 }
 
@@ -86,16 +92,13 @@ void RecordBuilder::add_timing(const Timing& timing) {
 void RecordBuilder::end_timing() {
   if (open_timing_.steps == 0) return;
   record_.timings.push_back(std::exchange(open_timing_, {}));
-  values_held_ += 3;
 }
-
-bool RecordBuilder::is_full() const { return values_held_ >= std::size_t{1} << 16; }
 
 Record RecordBuilder::take(Step step) {
   Record taken = std::exchange(record_, {});
   taken.step = step;
   record_.series.resize(series_count_);
-  values_held_ = 0;
+  steps_held_ = 0;
   return taken;
 }
 

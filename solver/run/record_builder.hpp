@@ -8,6 +8,9 @@
 
 namespace fdtd {
 
+/// The most steps that a record of so many series holds.
+Step steps_a_record(std::size_t series);
+
 /// Gathers probe samples, energies and timings into records.
 class RecordBuilder {
  public:
@@ -25,7 +28,9 @@ class RecordBuilder {
   /// Ends the timed batch under way, before its time.
   void end_timing();
 
-  bool is_full() const;
+  /// The steps that the record still has room for.
+  Step room() const { return steps_a_record(series_count_) - steps_held_; }
+  bool is_full() const { return room() <= 0; }
   /// What was added since the last call.
   Record take(Step step);
 
@@ -38,7 +43,7 @@ class RecordBuilder {
   std::vector<std::size_t> time_of_monitor_;  // where its series begin in a record
   std::size_t series_count_ = 0;
   Record record_;
-  std::size_t values_held_ = 0;
+  Step steps_held_ = 0;
   Timing open_timing_;
 };
 

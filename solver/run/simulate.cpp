@@ -30,8 +30,10 @@ class MemorySink final : public Sink {
     }
   }
 
-  void write_monitor(const std::string& name, const std::vector<Dataset>& datasets) override {
+  void write_monitor(const std::string& name, const std::vector<Dataset>& datasets,
+                     const std::vector<BandedDataset>& banded) override {
     for (const Dataset& dataset : datasets) results_.monitors[name][dataset.name] = dataset;
+    for (const BandedDataset& dataset : banded) results_.monitors[name][dataset.heading.name] = dataset.whole();
   }
 
  private:
@@ -44,7 +46,7 @@ void require_runnable(const Problem& problem) {
   const Grid& grid = problem.grid;
   for (int axis = 0; axis < 3; ++axis) {
     const bool fits_model = axis < grid.dimensions() ? grid.cells[axis] >= 1 : grid.cells[axis] == 1;
-    if (!fits_model || !(grid.spacing[axis] > 0)) {
+    if (!fits_model || !(grid.shortest_cell(axis) > 0)) {
       throw InputError(
           "Problem::grid needs a positive spacing and count of cells, and 1 cell on an axis that the model lacks");
     }

@@ -31,7 +31,7 @@ Simulation::Simulation(const Job& job, Executor& executor, Kernel kernel)
 
 RunSummary Simulation::run(RunControl control) {
   std::unique_ptr<Stepper> stepper = std::move(stepper_);
-  Loop loop(job_, kernel_, executor_.ranks(), *stepper, control);
+  Loop loop(job_, kernel_, executor_, *stepper, control);
   try {
     return loop.run();
   } catch (Divergence& divergence) {

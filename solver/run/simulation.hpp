@@ -27,8 +27,10 @@ struct RunControl {
   std::vector<Sink*> sinks;
   /// The state that goes with what was written into the stepper; without it the run starts at step 0.
   std::optional<LoopState> resume;
-  /// Called as `output.checkpoint` asks, and when the run is interrupted.
+  /// Called as `output.checkpoint` asks, when the run is interrupted, and ahead of a long analysis.
   std::function<void(Stepper&, const LoopState&)> save_checkpoint;
+  /// Called for a checkpoint that nobody asked for, once the run is complete.
+  std::function<void()> delete_checkpoint;
   std::function<void(Step)> show_progress;
   std::function<bool()> is_interrupted;
 };
@@ -41,6 +43,7 @@ struct RunSummary {
   Step last_step = 0;
   double start_seconds = 0;  // setting the initial fields
   double stepping_seconds = 0;
+  double analysis_seconds = 0;  // with the writing of its results
   std::vector<std::string> warnings;
 };
 
@@ -53,7 +56,7 @@ class Simulation {
   /// For restoring a checkpoint. It lives until `run` ends.
   Stepper& stepper() { return *stepper_; }
 
-  /// Closes the sinks however it ends. Throws RunError if the fields diverge, and whatever a sink throws.
+  /// Closes the sinks however it ends. Throws RunError if the fields diverge or grow, and whatever a sink throws.
   RunSummary run(RunControl control);
 
  private:

@@ -11,7 +11,7 @@ Box samples_in_region(const Grid& grid, const std::optional<Region>& region, Com
   Box box = grid.samples(c);
   for (int axis = 0; region && axis < grid.dimensions(); ++axis) {
     const auto index_at = [&](double position) {
-      const double index = (position - grid.origin[axis]) / grid.spacing[axis] - grid.shift(c, axis);
+      const double index = grid.position_of(axis, position) - grid.shift(c, axis);
       return std::clamp(index, 0.0, box.hi[axis] - 1.0);
     };
     const double low = index_at(region->min[axis]);
@@ -67,7 +67,7 @@ std::vector<double> frame_origin(const Grid& grid, const FrameRequest& frame) {
 
 std::vector<double> frame_spacing(const Grid& grid, const FrameRequest& frame) {
   std::vector<double> spacing(grid.dimensions());
-  for (int axis = 0; axis < grid.dimensions(); ++axis) spacing[axis] = grid.spacing[axis] * frame.stride[axis];
+  for (int axis = 0; axis < grid.dimensions(); ++axis) spacing[axis] = grid.even_spacing(axis) * frame.stride[axis];
   return spacing;
 }
 

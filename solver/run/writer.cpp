@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "solver/cuda/gpu.hpp"
+#include "solver/run/snapshots.hpp"
 
 namespace fdtd {
 
-int records_in_flight(std::int64_t snapshot_bytes) {
+int records_in_flight(const Job& job) {
   constexpr std::int64_t budget = std::int64_t{16} << 20;
-  return static_cast<int>(std::clamp<std::int64_t>(budget / std::max<std::int64_t>(snapshot_bytes, 1), 2, 8));
+  constexpr std::size_t many_series = 256;  // a sink takes so long over these that a longer queue would only fill up
+  if (time_series(job.problem).size() > many_series) return 2;
+  return static_cast<int>(std::clamp<std::int64_t>(budget / std::max<std::int64_t>(snapshot_bytes(job), 1), 2, 8));
 }
 
 Writer::Writer(std::vector<Sink*> sinks, int capacity, Step written)

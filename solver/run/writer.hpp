@@ -7,12 +7,13 @@
 #include <thread>
 #include <vector>
 
+#include "solver/model/job.hpp"
 #include "solver/run/record.hpp"
 
 namespace fdtd {
 
-/// How many records with snapshots of this size may be on their way to the sinks at once.
-int records_in_flight(std::int64_t snapshot_bytes);
+/// How many of a job's records may be on their way to the sinks at once.
+int records_in_flight(const Job& job);
 
 /// Hands records to sinks on a thread of its own, so that stepping goes on meanwhile.
 /// After a sink fails, nothing more is written, and the next call that waits throws that sink's error.

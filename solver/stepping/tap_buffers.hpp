@@ -56,6 +56,7 @@ class TapBuffers {
       machine_.for_each(spectra_, AddToDftSums<Real, Machine::lanes>{batch}, batch.steps);
     }
 
+    if (traces_.empty()) traces_.reserve(batch.steps * trace_slots_.size());
     rows_.resize(batch.steps * recording_.trace_row);
     machine_.download(records_, std::span(rows_));
     for (int step = 0; step < batch.steps; ++step) {

@@ -113,7 +113,7 @@ def test_no_rank_holds_a_dft_monitor_whole_to_save_resume_or_analyse_it(fdtd, mp
     outputs.assert_same_results(fdtd.folder / "four", fdtd.run(config, "--set=time.steps=34"))
 
 
-def test_check_counts_the_surface_that_rank_0_gathers(fdtd, mpi):
+def test_check_counts_the_band_of_a_surface_that_rank_0_gathers(fdtd, mpi):
     frequencies = {"min": 1e6, "max": 2e7, "count": 500}
     flux = {"name": "out", "type": "flux", "frequencies": frequencies, "min": [50.3, 50.3], "max": [549.3, 549.3]}
     config = PLAIN | {"grid": {"cells": [600, 600], "spacing": 1}, "monitors": [flux]}

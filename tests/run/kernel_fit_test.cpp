@@ -24,6 +24,7 @@ TEST_CASE("ranks that share a GPU divide its free memory", "[run]") {
 
 // Ranks that have all agreed on a kernel.
 struct AgreedExecutor final : Executor {
+  using Executor::Executor;
   int on_node = 1;
 
   int ranks() const override { return 1000; }
@@ -38,20 +39,22 @@ TEST_CASE("the snapshots of all ranks on a machine must fit in its memory", "[ru
   const auto rows = static_cast<int>(free_host_memory() / 10'000);  // a float for each node takes four times that
   const Job job{.problem = {.grid = {.model = Model::tmz, .cells = {10'000, rows, 1}}, .dt = 1e-9, .steps = 1},
                 .output = {.snapshots = SnapshotSettings{1, {Component::ez}}}};
-  AgreedExecutor executor;
+  AgreedExecutor executor(job);
   CHECK_NOTHROW(choose_kernel_for(job, executor));
   executor.on_node = 1000;
   CHECK_THROWS_WITH(choose_kernel_for(job, executor), Catch::StartsWith("output.snapshots"));
 }
 
-TEST_CASE("a run is refused if rank 0 could not gather a monitor's surface at its end", "[run]") {
-  Job job{.problem = {.grid = {.model = Model::maxwell3d, .cells = {1000, 1000, 4000}}, .dt = 1e-9, .steps = 1}};
-  const std::vector<double> frequencies(free_host_memory() / 16'000'000, 1e6);
-  job.problem.monitors.push_back({"through", FluxMonitor{{{0, 0, 2000}, {1000, 1000, 2000}}, frequencies}});
-  AgreedExecutor executor;
-  CHECK_THROWS_WITH(choose_kernel_for(job, executor), Catch::StartsWith("monitors:"));
-  std::get<FluxMonitor>(job.problem.monitors[0].form).frequencies = {1e6};
-  CHECK_NOTHROW(choose_kernel_for(job, executor));
+TEST_CASE("rank 0 needs room for one frequency of a monitor's surface, not for all", "[run]") {
+  const auto rows = static_cast<int>(free_host_memory() / 50'000);  // a frequency takes 96 bytes a cell of the plane
+  Job job{.problem = {.grid = {.model = Model::maxwell3d, .cells = {1000, rows, 4}}, .dt = 1e-9, .steps = 1}};
+  const auto plane = [](double width) { return Region{{0, 0, 2}, {width, 1e9, 2}}; };
+  job.problem.monitors.push_back({"through", FluxMonitor{plane(1000), {1e6}}});
+  AgreedExecutor wide(job);
+  CHECK_THROWS_WITH(choose_kernel_for(job, wide), Catch::StartsWith("monitors:"));
+  job.problem.monitors[0].form = FluxMonitor{plane(10), std::vector(100, 1e6)};
+  AgreedExecutor narrow(job);
+  CHECK_NOTHROW(choose_kernel_for(job, narrow));
 }
 
 }  // namespace

@@ -45,10 +45,10 @@ std::vector<Dataset> stored_layout(const Problem& problem, const FluxMonitor& fl
   std::vector<double> offsets(axes);  // of the lower corner, above the node under it
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
     const Extent extent = extent_of(grid, flux.region, axis);
-    spacing[axis] = grid.spacing[axis];
-    corners[axis] = grid.origin[axis] + extent.low * spacing[axis];
-    corners[axes + axis] = grid.origin[axis] + extent.high * spacing[axis];
-    offsets[axis] = (extent.low - std::floor(extent.low)) * spacing[axis];
+    spacing[axis] = grid.even_spacing(axis);
+    corners[axis] = grid.coordinate_at(axis, extent.low);
+    corners[axes + axis] = grid.coordinate_at(axis, extent.high);
+    offsets[axis] = grid.distance(axis, std::floor(extent.low), extent.low);
   }
   return {{stored_dt, {1}, std::vector{problem.dt}, "s"},
           {stored_spacing, {axes}, spacing, "m"},

@@ -64,44 +64,52 @@ struct TapMaker {
   void operator()(const ResonanceMonitor& resonances) const { add_trace(resonances.component, resonances.center); }
   void operator()(const EnergyMonitor& /*energy*/) const {}
   void operator()(const FarFieldMonitor& far) const { add_surface(far.region, far.frequencies); }
-
-  void operator()(const FluxMonitor& flux) const {
-    if (!flux.subtract.empty()) check_subtraction(problem, flux);
-    add_surface(flux.region, flux.frequencies);
-  }
+  void operator()(const FluxMonitor& flux) const { add_surface(flux.region, flux.frequencies); }
+  void operator()(const ModeMonitor& port) const { add_surface(port.region, port.frequencies); }
 
   void operator()(const DftMonitor& dft) const {
     for (const Component c : dft.components) {
       taps.push_back({monitor, c, dft_lattice(problem.grid, dft.region, c).samples(), dft.frequencies});
     }
   }
-
-  void operator()(const ModeMonitor& port) const {
-    const Waveguide guide(problem, port.region);
-    for (const double frequency : port.frequencies) guide.check_transparent(frequency);
-    if (guide.modes(std::ranges::max(port.frequencies), 1).empty()) {
-      throw InputError("no guided mode crosses the line at these frequencies; let it span the core and some cladding");
-    }
-    add_surface(port.region, port.frequencies);
-  }
 };
 
+void check_port(const Problem& problem, const ModeMonitor& port) {
+  const Waveguide guide(problem, port.region);
+  for (const double frequency : port.frequencies) guide.check_transparent(frequency);
+  if (guide.modes(std::ranges::max(port.frequencies), 1).empty()) {
+    throw InputError("no guided mode crosses the line at these frequencies; let it span the core and some cladding");
+  }
+}
+
 }  // namespace
+
+void check_monitors(const Problem& problem) {
+  for (int index = 0; index < std::ssize(problem.monitors); ++index) {
+    const auto& [name, form] = problem.monitors[index];
+    try {
+      if (const auto* port = std::get_if<ModeMonitor>(&form)) check_port(problem, *port);
+      const auto* flux = std::get_if<FluxMonitor>(&form);
+      if (flux != nullptr && !flux->subtract.empty()) check_subtraction(problem, *flux);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("monitors.{} ({}): {}", index, name, error.what()));
+    }
+  }
+}
 
 std::vector<Tap> make_taps(const Problem& problem) {
   const std::optional<double> highest = highest_frequency(problem);
   std::vector<Tap> taps;
   for (int index = 0; index < std::ssize(problem.monitors); ++index) {
-    const Monitor& monitor = problem.monitors[index];
     const std::size_t first = taps.size();
-    try {
-      std::visit(TapMaker{problem, index, taps}, monitor.form);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("monitors.{} ({}): {}", index, monitor.name, error.what()));
-    }
+    std::visit(TapMaker{problem, index, taps}, problem.monitors[index].form);
     if (highest) thin_out(std::span(taps).subspan(first), *highest, problem.dt);
   }
   return taps;
+}
+
+std::span<const Tap> taps_of(std::span<const Tap> taps, int monitor) {
+  return std::ranges::equal_range(taps, monitor, {}, &Tap::monitor);
 }
 
 }  // namespace fdtd

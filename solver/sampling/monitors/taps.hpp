@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "solver/model/problem.hpp"
@@ -22,7 +23,13 @@ struct Tap {
   std::int64_t sum_count() const { return box.size() * static_cast<std::int64_t>(frequencies.size()); }
 };
 
-/// The taps of all monitors, in the monitors' order. Throws InputError if one cannot work as asked.
+/// Throws InputError if a monitor cannot work as asked. It solves for modes, so a job does it once.
+void check_monitors(const Problem& problem);
+
+/// The taps of all monitors, in the monitors' order.
 std::vector<Tap> make_taps(const Problem& problem);
+
+/// Those of one monitor.
+std::span<const Tap> taps_of(std::span<const Tap> taps, int monitor);
 
 }  // namespace fdtd

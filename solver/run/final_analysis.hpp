@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "solver/run/analysis_pacer.hpp"
+#include "solver/run/simulation.hpp"
+#include "solver/run/weak_loss.hpp"
+
+namespace fdtd {
+
+/// Turns what the monitors gathered into results, once the stepping is over. It changes nothing that a checkpoint
+/// holds.
+class FinalAnalysis {
+ public:
+  /// Keeps references to all.
+  FinalAnalysis(const Job& job, std::span<const Tap> taps, Stepper& stepper, const LoopState& state,
+                AnalysisPacer& pacer);
+
+  /// Hands one monitor's results to the sinks. With `is_static`, its spectra get their static tail.
+  /// Throws AnalysisAbandoned if the pacer does.
+  void analyse(int monitor, bool is_static, const std::vector<Sink*>& sinks);
+
+  /// Of the monitors so far, and of the run as a whole.
+  std::vector<std::string> warnings();
+
+ private:
+  const Job& job_;
+  std::span<const Tap> taps_;
+  Stepper& stepper_;
+  const LoopState& state_;
+  AnalysisPacer& pacer_;
+  std::optional<WeakLoss> weak_loss_;
+  bool has_warned_of_loss_ = false;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace fdtd
