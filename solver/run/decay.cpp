@@ -37,8 +37,9 @@ SketchRequest cautious_sketch(const Problem& problem) {
   return interior_sketch(problem.grid, epsilon, mu);
 }
 
-std::string energy_text(double energy, double peak) {
-  return fmt::format("the energy was {:.2g} of its peak", energy / std::max(energy, peak));
+std::string energy_text(const FieldMotion& grid, double peak) {
+  return fmt::format("the energy{} was {:.2g} of its peak", grid.is_static() ? " beside a static field" : "",
+                     grid.unsettled() / std::max(grid.energy, peak));
 }
 
 }  // namespace
@@ -114,18 +115,16 @@ std::vector<double> DecayWatch::take_sketch() const {
 }
 
 FieldMotion DecayWatch::motion_at(int monitor, std::span<const double> values) const {
-  const IndexRange part = signals_[monitor].samples;
-  const FieldMotion motion{sum_of_squares(values.subspan(part.first, part.count)),
-                           at_monitors_->change(state_.step, values, part)};
-  return static_cast<double>(state_.step) < first_static_step_
-             ? FieldMotion{motion.energy, std::max(motion.energy, motion.change)}
-             : motion;
+  FieldMotion motion = at_monitors_->motion(state_.step, values, signals_[monitor].samples);
+  if (static_cast<double>(state_.step) < first_static_step_) motion.change = std::max(motion.energy, motion.change);
+  return motion;
 }
 
 // With no sketch, all the energy counts as moving.
 FieldMotion DecayWatch::motion_in_grid(double energy, std::span<const double> sketch) const {
   if (sketch.empty() || static_cast<double>(state_.step) < first_static_step_) return {energy, energy};
-  return {energy, std::min(energy, sketches_.change(state_.step, sketch, {0, std::ssize(sketch)}))};
+  const FieldMotion sketched = sketches_.motion(state_.step, sketch, {0, std::ssize(sketch)});
+  return {energy, std::min(energy, sketched.change), sketched.wobble};
 }
 
 double DecayWatch::rounding_noise() const {
@@ -162,11 +161,10 @@ std::vector<bool> DecayWatch::static_monitors() const {
   return is_static;
 }
 
-std::string DecayWatch::why_spectra_are_cut(double energy, const FieldMotion& grid,
-                                            std::span<const double> values) const {
+std::string DecayWatch::why_spectra_are_cut(const FieldMotion& grid, std::span<const double> values) const {
   const double tolerable = tolerable_share * state_.peak_energy;
-  if (energy <= tolerable) return "";
-  if (grid.unsettled() > tolerable) return energy_text(energy, state_.peak_energy);
+  if (grid.energy <= tolerable) return "";
+  if (grid.unsettled() > tolerable) return energy_text(grid, state_.peak_energy);
   // A static field may hold nearly all of the peak energy, so that says little of the waves.
   for (int monitor = 0; monitor < std::ssize(signals_); ++monitor) {
     const Monitor& spectral = job_.problem.monitors[monitor];
@@ -178,7 +176,7 @@ std::string DecayWatch::why_spectra_are_cut(double energy, const FieldMotion& gr
 
 std::string DecayWatch::why_not_decayed(const FieldMotion& grid, std::span<const double> values) const {
   const double share = *job_.problem.until_decayed;
-  if (grid.unsettled() > share * state_.peak_energy) return energy_text(grid.energy, state_.peak_energy);
+  if (grid.unsettled() > share * state_.peak_energy) return energy_text(grid, state_.peak_energy);
   for (int monitor = 0; monitor < std::ssize(signals_); ++monitor) {
     const std::string& name = job_.problem.monitors[monitor].name;
     if (!has_settled(monitor, values, share)) return fmt::format("those at '{}' were still changing", name);
@@ -221,7 +219,7 @@ std::vector<std::string> DecayWatch::truncation_warnings() const {
     const FieldMotion grid =
         motion_in_grid(energy, matters && !sketches_.empty() ? take_sketch() : std::vector<double>());
     const std::vector<double> values = samples_.read(stepper_);
-    cut = why_spectra_are_cut(energy, grid, values);
+    cut = why_spectra_are_cut(grid, values);
     undecayed = wanted ? why_not_decayed(grid, values) : "";
   }
   if (!spectra.empty() && !cut.empty()) {

@@ -48,7 +48,7 @@ class DecayWatch {
   FieldMotion motion_in_grid(double energy, std::span<const double> sketch) const;
   double rounding_noise() const;
   bool has_settled(int monitor, std::span<const double> values, double share) const;
-  std::string why_spectra_are_cut(double energy, const FieldMotion& grid, std::span<const double> values) const;
+  std::string why_spectra_are_cut(const FieldMotion& grid, std::span<const double> values) const;
   std::string why_not_decayed(const FieldMotion& grid, std::span<const double> values) const;
 
   const Job& job_;

@@ -7,17 +7,22 @@
 
 #include "solver/core/box.hpp"
 #include "solver/core/index_range.hpp"
+#include "solver/run/field_samples.hpp"
 
 namespace fdtd {
 
-/// The energy of a field, and the most by which the field differs from that at the recent looks, as an energy too.
+/// How a field compares with itself at the recent looks. All three are energies.
 struct FieldMotion {
   double energy = 0;
-  double change = HUGE_VAL;
+  double change = HUGE_VAL;  // the most by which it differs from one of them
+  double wobble = HUGE_VAL;  // the most by which one of them differs from a steady drift
 
   bool is_static() const { return change < 0.02 * energy; }
-  /// What has yet to die away. A static field has not, as its spectrum is known.
-  double unsettled() const { return is_static() ? change : std::max(energy, change); }
+  /// What has yet to die away. A static field has not, as its spectrum is known, and nor has its creeping into a CPML.
+  double unsettled() const {
+    if (change < 1e-4 * energy) return std::min(change, wobble);
+    return is_static() ? change : std::max(energy, change);
+  }
 };
 
 /// Some values at the last few steps at which a run looked at them. The gaps between those steps are uneven, so an
@@ -43,21 +48,27 @@ class RecentLooks {
   bool has(Step step) const { return !rows_.empty() && rows_[rows_.size() - row_length_] == static_cast<double>(step); }
   std::span<const double> latest() const { return std::span(rows_).last(row_length_ - 1); }
 
-  /// The greatest squared distance, over a part of the values, from the looks before `step`; infinite if those are too
-  /// few.
-  double change(Step step, std::span<const double> values, IndexRange part) const {
+  /// Compares a part of the values at `step` with the looks before it. If those are too few, the change is infinite.
+  FieldMotion motion(Step step, std::span<const double> values, IndexRange part) const {
+    const double energy = sum_of_squares(values.subspan(part.first, part.count));
     const std::size_t earlier = rows_.size() / row_length_ - (has(step) ? 1 : 0);
-    if (earlier < compared) return HUGE_VAL;
-    double greatest = 0;
-    for (std::size_t row = earlier - compared; row < earlier; ++row) {
-      double distance = 0;
+    if (earlier < compared) return {energy};
+    FieldMotion motion{energy, 0, 0};
+    const double* oldest = &rows_[(earlier - compared) * row_length_];
+    for (const double* look = oldest; look < oldest + compared * row_length_; look += row_length_) {
+      const double share_of_drift = (look[0] - oldest[0]) / (static_cast<double>(step) - oldest[0]);
+      double change = 0;
+      double wobble = 0;
       for (std::int64_t k = part.first; k < part.end(); ++k) {
-        const double difference = values[k] - rows_[row * row_length_ + 1 + k];
-        distance += difference * difference;
+        const double to_now = values[k] - look[1 + k];
+        const double off_drift = look[1 + k] - oldest[1 + k] - share_of_drift * (values[k] - oldest[1 + k]);
+        change += to_now * to_now;
+        wobble += off_drift * off_drift;
       }
-      greatest = std::max(greatest, distance);
+      motion.change = std::max(motion.change, change);
+      motion.wobble = std::max(motion.wobble, wobble);
     }
-    return greatest;
+    return motion;
   }
 
  private:

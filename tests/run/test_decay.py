@@ -92,7 +92,7 @@ def box(name, kind, axes, **keys):
     ],
 )
 @pytest.mark.parametrize(
-    "time", [{"duration": 8e-9}, {"duration": 1e-7, "until_decayed": 1e-6}], ids=["fixed", "decayed"]
+    "time", [{"duration": 8e-9}, {"duration": 1e-7, "until_decayed": 1e-9}], ids=["fixed", "decayed"]
 )
 def test_the_charge_that_a_pulse_leaves_spoils_no_power(fdtd, model, component, power, time):
     axes = 3 if model == "maxwell3d" else 2
