@@ -23,18 +23,7 @@ def test_a_static_field_ends_the_run_at_the_same_step_with_the_same_spectra(fdtd
 
 
 def test_growth_reads_as_on_one_rank(fdtd, mpi):
-    config = fdtd.write("""
-model: tez
-grid: {cells: [60, 50], spacing: 10 nm}
-time: {steps: 30000}
-boundaries: {all: cpml}
-materials: {metal: {poles: [{type: drude, frequency: 2180 THz, damping: 4 THz}]}}
-geometry:
-  - {shape: box, min: [-.inf, -.inf], max: [.inf, 220 nm], material: metal}
-  - {shape: box, min: [-.inf, 270 nm], max: [.inf, .inf], material: metal}
-sources: [{type: current, component: Ey, center: [300 nm, 245 nm], waveform: {type: ricker, frequency: 500 THz}}]
-run: {backend: cpu, threads: 1}
-""")
+    config = fdtd.repository / "tests/run/metal_gap.yaml"
     [expected] = errors(fdtd("run", config, "--out", "one", status=1).stderr)
     assert "absorber" in expected
     assert errors(mpi(2)("run", config, "--out", "two", status=1).stderr) == [expected]

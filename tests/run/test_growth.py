@@ -1,5 +1,7 @@
 """A CPML that feeds the fields ends the run, and a sound run goes on."""
 
+from pathlib import Path
+
 import numpy as np
 import outputs
 import pytest
@@ -16,19 +18,7 @@ sources: [{type: current, component: Hz, center: [270 nm, 1.12 um], waveform: {t
 run: {threads: 1}
 """)
 
-GAP = yaml.safe_load("""
-model: tez
-grid: {cells: [60, 50], spacing: 10 nm}
-time: {steps: 30000}
-boundaries: {all: cpml}
-materials: {metal: {poles: [{type: drude, frequency: 2180 THz, damping: 4 THz}]}}
-geometry:
-  - {shape: box, min: [-.inf, -.inf], max: [.inf, 220 nm], material: metal}
-  - {shape: box, min: [-.inf, 270 nm], max: [.inf, .inf], material: metal}
-sources: [{type: current, component: Ey, center: [300 nm, 245 nm], waveform: {type: ricker, frequency: 500 THz}}]
-monitors: [{name: total, type: energy, every: 50}]
-run: {threads: 1}
-""")
+GAP = Path(__file__).with_name("metal_gap.yaml")
 
 
 def failure(fdtd, scene, *flags):
