@@ -45,9 +45,12 @@ std::int64_t watch_memory(const Job& job, std::span<const Tap> taps) {
 std::int64_t bookkeeping_memory(const Problem& problem, std::span<const Tap> taps) {
   constexpr std::int64_t a_monitor = 2000;
   constexpr std::int64_t a_tap = 1200;
-  constexpr std::int64_t a_dataset = 30'000;
+  constexpr std::int64_t a_series = 30'000;
+  constexpr std::int64_t a_spectrum = 5000;
   constexpr std::int64_t file_cache = 5'500'000;
-  std::int64_t bytes = a_monitor * std::ssize(problem.monitors) + std::min(a_dataset * std::ssize(taps), file_cache);
+  const std::int64_t traces = std::ranges::count_if(taps, &Tap::is_trace);
+  const std::int64_t datasets = a_series * traces + a_spectrum * (std::ssize(taps) - traces);
+  std::int64_t bytes = a_monitor * std::ssize(problem.monitors) + std::min(datasets, file_cache);
   // The executor and the plan each have the taps.
   for (const Tap& tap : taps) bytes += a_tap + 2 * std::ssize(tap.frequencies) * std::int64_t{sizeof(double)};
   return bytes;
