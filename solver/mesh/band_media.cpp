@@ -6,14 +6,10 @@
 #include <optional>
 
 #include "solver/model/dispersion.hpp"
-#include "solver/model/resolution.hpp"
 #include "solver/model/stability.hpp"
 
 namespace fdtd::mesh {
 namespace {
-
-constexpr double core_level = 0.5;                 // of the spectrum's peak
-constexpr double good_conductor_loss_tangent = 3;  // above it, a wire scatters better as a staircase than averaged
 
 // How nearly one material's poles must stand in for those of several.
 constexpr double permittivity_tolerance = 0.004;
@@ -30,18 +26,17 @@ Band at_least_a_tenth_wide(Band band) {
 }  // namespace
 
 BandMedia::BandMedia(const Problem& problem) : materials_(problem.materials.size()) {
-  const Band band = working_band(problem);
-  const std::optional<Band> core = excited_band(problem, core_level);
+  const WorkingBands bands(problem);
+  const std::optional<Band>& core = bands.core;
   has_centre_ = core.has_value();
 
   for (std::size_t k = 0; k < materials_.size(); ++k) {
     const Material& material = problem.materials[k];
     if (material.poles.empty() && material.conductivity == 0) continue;
     Entry& entry = materials_[k];
-    std::complex<double> whole = permittivity_at(material, centre_of(core.value_or(band)));
+    std::complex<double> whole = permittivity_at(material, bands.centre());
     if (!std::isfinite(std::norm(whole))) whole = -1;  // on a lossless resonance
-    const bool is_opaque_at_centre = whole.real() <= 0 || whole.imag() > good_conductor_loss_tangent * whole.real();
-    entry.is_metal = has_negative_permittivity(material, band) || (core && is_opaque_at_centre);
+    entry.is_metal = bands.is_metal(material);
     if (core || entry.is_metal) entry.susceptibility = whole - material.epsilon;
     entry.load = pole_load(material, problem.dt);
     entry.pole_count = material.poles.size();

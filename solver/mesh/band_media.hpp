@@ -8,7 +8,7 @@
 
 namespace fdtd::mesh {
 
-/// What the lossy and dispersive materials of a problem are like where it is excited. Monitors have no say in it.
+/// What the lossy and dispersive materials of a problem are like where it is excited.
 class BandMedia {
  public:
   explicit BandMedia(const Problem& problem);
@@ -19,7 +19,6 @@ class BandMedia {
   /// What conductivity and poles add to a material's permittivity at the centre of the band.
   std::complex<double> susceptibility(int material) const { return materials_[material].susceptibility; }
 
-  /// Whether it keeps a wave out, by a negative permittivity or as a good conductor.
   bool is_metal(int material) const { return materials_[material].is_metal; }
 
   /// What its poles take from its permittivity in the condition for stability.

@@ -31,10 +31,7 @@ constexpr unsigned all_corners = 0xFF;
 unsigned corners_in(const Layer& layer, const Region& region) {
   unsigned corners = 0;
   for (unsigned corner = 0; corner < 8; ++corner) {
-    Vec3 point{};
-    for (unsigned axis = 0; axis < 3; ++axis)
-      point[axis] = ((corner >> axis) & 1U) != 0 ? region.max[axis] : region.min[axis];
-    if (layer.solid->contains(point)) corners |= 1U << corner;
+    if (layer.solid->contains(corner_of(region, corner))) corners |= 1U << corner;
   }
   return corners;
 }

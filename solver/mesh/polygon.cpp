@@ -1,6 +1,8 @@
 #include <cmath>
 
 #include "solver/mesh/prism.hpp"
+#include "solver/mesh/sections.hpp"
+#include "solver/model/outline.hpp"
 #include "solver/model/plane_cuts.hpp"
 
 namespace fdtd::mesh {
@@ -23,20 +25,30 @@ struct Side {
   }
 };
 
-std::vector<Side> sides_of(const Polygon& polygon) {
+std::vector<Side> sides_of(const std::vector<Segment>& segments) {
   std::vector<Side> sides;
-  for (std::size_t i = 0; i < polygon.vertices.size(); ++i) {
-    const auto& [x0, y0] = polygon.vertices[i];
-    const auto& [x1, y1] = polygon.vertices[(i + 1) % polygon.vertices.size()];
+  for (const auto& [from, to] : segments) {
+    const auto [x0, y0] = from;
+    const auto [x1, y1] = to;
     sides.push_back({{x0, y0, 0}, {x1, y1, 0}, normalized({y1 - y0, x0 - x1, 0})});
   }
   return sides;
 }
 
-RegionTree tree_of(const std::vector<Side>& sides) {
+std::vector<Region> bounds_of(const std::vector<Side>& sides) {
   std::vector<Region> bounds;
   for (const Side& side : sides) enclose(bounds.emplace_back(Region{side.from, side.from}), {side.to, side.to});
-  return RegionTree(bounds);
+  return bounds;
+}
+
+// A side is a wall whose ends are upright edges, and rays pass at v = 0.
+Sections sections_of(const std::vector<Side>& sides, const Region& bounds, int axis) {
+  const int across = 1 - axis;
+  double shadow = 0;
+  for (const Side& side : sides) shadow += std::abs(side.to[across] - side.from[across]);
+  const auto upright = [across](const Vec3& vertex) { return SeenEdge{{vertex[across], -1}, {vertex[across], 1}}; };
+  return {axis, shadow / (bounds.max[across] - bounds.min[across]), bounds_of(sides),
+          [&](int i) { return std::vector{upright(sides[i].from), upright(sides[i].to)}; }};
 }
 
 Region flattened(Region region) {
@@ -47,7 +59,10 @@ Region flattened(Region region) {
 /// A polygon that is infinite along z. A point is inside if a line from afar crosses an odd number of sides to it.
 class Outline {
  public:
-  explicit Outline(const Polygon& polygon) : sides_(sides_of(polygon)), tree_(tree_of(sides_)) {}
+  explicit Outline(const std::vector<Segment>& segments)
+      : sides_(sides_of(segments)),
+        tree_(bounds_of(sides_)),
+        sections_{sections_of(sides_, bounds(), 0), sections_of(sides_, bounds(), 1)} {}
 
   Region bounds() const { return tree_.bounds(); }
 
@@ -69,7 +84,14 @@ class Outline {
   }
 
   void trace(Rays& rays, const Region& within) const {
-    tree_.for_each(flattened(rays.path()), [&](int i) {
+    Region path = flattened(rays.path());
+    if (const Section* section = sections_[rays.axis].before(rays.region.min[rays.axis])) {
+      path.min[rays.axis] = section->at();
+      rays.for_each(within, [&](std::size_t ray, const Vec3& point) {
+        if (section->is_hit(point[1 - rays.axis], 0)) rays.add(ray, section->at(), unit_vector(rays.axis));
+      });
+    }
+    tree_.for_each(path, [&](int i) {
       rays.for_each(within, [&](std::size_t ray, const Vec3& point) {
         if (const auto at = sides_[i].crossing(rays.axis, point)) rays.add(ray, *at, sides_[i].normal);
       });
@@ -78,8 +100,9 @@ class Outline {
 
  private:
   bool encloses(const Vec3& point) const {
-    bool inside = false;
-    tree_.for_each(flattened({{-infinity, point[1], 0}, point}), [&](int i) {
+    const Section* section = sections_[0].before(point[0]);
+    bool inside = section != nullptr && section->is_hit(point[1], 0);
+    tree_.for_each(flattened({{section ? section->at() : -infinity, point[1], 0}, point}), [&](int i) {
       if (sides_[i].crossing(0, point).value_or(infinity) < point[0]) inside = !inside;
     });
     return inside;
@@ -87,13 +110,15 @@ class Outline {
 
   std::vector<Side> sides_;
   RegionTree tree_;
+  std::array<Sections, 2> sections_;
 };
 
 }  // namespace
 
-std::unique_ptr<Solid> make_solid(const Polygon& polygon, const Grid& grid) {
+std::unique_ptr<Solid> make_solid(const Polygon& polygon, const Grid& grid, Rules rules) {
   const auto [low, high] = grid.dimensions() == 3 ? polygon.z : std::array{-infinity, infinity};
-  return std::make_unique<Prism<Outline>>(Outline(polygon), 2, low, high);
+  Outline outline(rules == Rules::current ? outline_of(polygon, grid) : sides_as_drawn(polygon));
+  return std::make_unique<Prism<Outline>>(std::move(outline), 2, low, high);
 }
 
 }  // namespace fdtd::mesh

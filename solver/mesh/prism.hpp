@@ -6,12 +6,12 @@
 
 namespace fdtd::mesh {
 
-/// The part between two caps of a `Section`: a shape that is infinite along `axis`.
-template <class Section>
+/// The part between two caps of a `Profile`: a shape that is infinite along `axis`.
+template <class Profile>
 class Prism : public Solid {
  public:
-  Prism(Section section, int axis, double low, double high)
-      : section_(std::move(section)), axis_(axis), bounds_(section_.bounds()) {
+  Prism(Profile profile, int axis, double low, double high)
+      : profile_(std::move(profile)), axis_(axis), bounds_(profile_.bounds()) {
     bounds_.min[axis] = low;
     bounds_.max[axis] = high;
   }
@@ -19,7 +19,7 @@ class Prism : public Solid {
   Region bounds() const override { return bounds_; }
 
   Cover cover(const Region& region) const override {
-    const Cover side = meet(bounds_, region) ? section_.cover(region) : Cover::none;
+    const Cover side = meet(bounds_, region) ? profile_.cover(region) : Cover::none;
     const bool between_caps = bounds_.min[axis_] < region.min[axis_] && region.max[axis_] < bounds_.max[axis_];
     if (side == Cover::none || between_caps) return side;
     return std::max(side, axis_ == 0 ? Cover::partial : Cover::layered);
@@ -28,20 +28,20 @@ class Prism : public Solid {
   void describe(Survey& survey) const override {
     survey.add_face(axis_, bounds_.min[axis_]);
     survey.add_face(axis_, bounds_.max[axis_]);
-    section_.describe(survey);
+    profile_.describe(survey);
   }
 
   void trace(Rays& rays) const override {
-    if (rays.axis != axis_) return section_.trace(rays, bounds_);
+    if (rays.axis != axis_) return profile_.trace(rays, bounds_);
     rays.for_each(bounds_, [&](std::size_t ray, const Vec3& point) {
-      if (section_.cover({point, point}) == Cover::none) return;
+      if (profile_.cover({point, point}) == Cover::none) return;
       rays.add(ray, bounds_.min[axis_], unit_vector(axis_));
       rays.add(ray, bounds_.max[axis_], unit_vector(axis_));
     });
   }
 
  private:
-  Section section_;
+  Profile profile_;
   int axis_;
   Region bounds_;
 };

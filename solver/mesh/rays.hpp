@@ -6,18 +6,11 @@
 #include <vector>
 
 #include "solver/mesh/region_tree.hpp"
+#include "solver/model/vectors.hpp"
 
 namespace fdtd::mesh {
 
-inline Vec3 unit_vector(int axis) { return {axis == 0 ? 1.0 : 0.0, axis == 1 ? 1.0 : 0.0, axis == 2 ? 1.0 : 0.0}; }
-
-inline double dot(const Vec3& a, const Vec3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-
-/// The zero vector stays zero.
-inline Vec3 normalized(const Vec3& v) {
-  const double length = std::sqrt(dot(v, v));
-  return length == 0 ? v : Vec3{v[0] / length, v[1] / length, v[2] / length};
-}
+using namespace vectors;
 
 /// A place where a ray meets a surface.
 struct Crossing {

@@ -23,6 +23,14 @@ inline Vec3 middle(const Region& region) {
           (region.min[2] + region.max[2]) / 2};
 }
 
+/// Each of the three low bits of `corner` picks an end of one axis.
+inline Vec3 corner_of(const Region& region, unsigned corner) {
+  Vec3 point{};
+  for (unsigned axis = 0; axis < 3; ++axis)
+    point[axis] = (((corner >> axis) & 1U) != 0 ? region.max : region.min)[axis];
+  return point;
+}
+
 /// Grows `region` until it holds `other`.
 inline void enclose(Region& region, const Region& other) {
   for (int axis = 0; axis < 3; ++axis) {

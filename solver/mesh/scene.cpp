@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "solver/core/overloaded.hpp"
+#include "solver/model/wrapping.hpp"
+
 namespace fdtd::mesh {
 namespace {
 
@@ -11,6 +14,13 @@ std::optional<BandMedia> band_media_of(const Problem& problem, Rules rules) {
   const bool is_smoothed = problem.smoothing && problem.grid.model != Model::wave1d && rules == Rules::current;
   if (!is_smoothed || std::ranges::none_of(problem.materials, varies)) return std::nullopt;
   return BandMedia(problem);
+}
+
+std::unique_ptr<Solid> solid_of(const Shape& shape, const Grid& grid, Rules rules) {
+  return std::visit(Overloaded{[&](const Polygon& polygon) { return make_solid(polygon, grid, rules); },
+                               [&](const SurfaceMesh& surface) { return make_solid(surface, grid, rules); },
+                               [&](const auto& form) { return make_solid(form, grid); }},
+                    shape.form);
 }
 
 /// Bounds are cut off a cell outside the grid, which makes them finite.
@@ -37,18 +47,22 @@ Scene::Scene(const Problem& problem, Rules rules)
       closes_pec_(rules == Rules::current && std::ranges::any_of(layers_, &Layer::is_pec)),
       closes_metal_(std::ranges::any_of(layers_, &Layer::is_metal)) {}
 
-std::vector<Layer> Scene::make_layers(Rules /*rules*/) const {
+std::vector<Layer> Scene::make_layers(Rules rules) {
   std::vector<Layer> layers;
   const auto add = [&](const Shape& shape) {
     const Material& material = problem_.materials[shape.material];
-    layers.push_back({.solid = std::visit([&](const auto& form) { return make_solid(form, grid()); }, shape.form),
+    layers.push_back({.solid = solid_of(shape, grid(), rules),
                       .material = &material,
                       .material_index = shape.material,
                       .is_pec = material.is_pec,
                       .is_metal = band_ && band_->is_metal(shape.material)});
   };
   add({BoxShape{all_space}, problem_.background});
-  for (const Shape& shape : problem_.geometry) add(shape);
+  for (const Shape& shape : problem_.geometry) {
+    for (const Vec3& shift : wrapping_shifts(grid(), shape)) {
+      add(shift == Vec3{} ? shape : copies_.emplace_back(translated(shape, shift)));
+    }
+  }
   return layers;
 }
 

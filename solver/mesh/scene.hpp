@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -24,10 +25,11 @@ class Scene {
   void find_layers(const Region& region, std::vector<const Layer*>& near) const;
 
  private:
-  std::vector<Layer> make_layers(Rules rules) const;
+  std::vector<Layer> make_layers(Rules rules);
 
   const Problem& problem_;
   std::optional<BandMedia> band_;
+  std::deque<Shape> copies_;   // of the shapes that wrap
   std::vector<Layer> layers_;  // the background, then the shapes in order
   RegionTree tree_;
   bool closes_pec_;

@@ -39,12 +39,12 @@ class Solid {
   virtual std::optional<double> epsilon_at(const Vec3& /*point*/) const { return std::nullopt; }
 };
 
-/// Each keeps a reference to the shape.
+/// Each may keep a reference to the shape and the grid.
 std::unique_ptr<Solid> make_solid(const BoxShape& box, const Grid& grid);
 std::unique_ptr<Solid> make_solid(const PermittivityMap& map, const Grid& grid);
 std::unique_ptr<Solid> make_solid(const Ball& ball, const Grid& grid);
 std::unique_ptr<Solid> make_solid(const Cylinder& cylinder, const Grid& grid);
-std::unique_ptr<Solid> make_solid(const Polygon& polygon, const Grid& grid);
-std::unique_ptr<Solid> make_solid(const SurfaceMesh& surface, const Grid& grid);
+std::unique_ptr<Solid> make_solid(const Polygon& polygon, const Grid& grid, Rules rules);
+std::unique_ptr<Solid> make_solid(const SurfaceMesh& surface, const Grid& grid, Rules rules);
 
 }  // namespace fdtd::mesh

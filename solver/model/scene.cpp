@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "solver/model/wrapping.hpp"
+
 namespace fdtd {
 namespace {
 
@@ -37,15 +39,18 @@ struct VisibleScene {
 
 VisibleScene visible_in_1d(const Problem& problem) {
   const Grid& grid = problem.grid;
-  const double sliver = position_tolerance * grid.spacing[0];
+  const double sliver = grid.tolerance(0);
   const double margin = problem.smoothing ? 0 : sliver / 2;
-  UncoveredIntervals uncovered(grid.origin[0] - margin, grid.upper(0) + margin);
+  UncoveredIntervals uncovered(grid.lower(0) - margin, grid.upper(0) + margin);
   VisibleScene scene;
   for (auto shape = problem.geometry.rbegin(); shape != problem.geometry.rend(); ++shape) {
     const Region region = bounds(*shape, 1);
-    if (reaches_grid(problem, *shape) && uncovered.cover(region.min[0], region.max[0], sliver)) {
-      scene.shapes.push_back(&*shape);
+    if (!reaches_grid(problem, *shape)) continue;
+    bool shows = false;
+    for (const Vec3& shift : wrapping_shifts(grid, *shape)) {
+      shows = uncovered.cover(region.min[0] + shift[0], region.max[0] + shift[0], sliver) || shows;
     }
+    if (shows) scene.shapes.push_back(&*shape);
   }
   scene.background = !uncovered.empty();
   return scene;
@@ -71,13 +76,13 @@ VisibleScene visible_scene(const Problem& problem) {
 bool reaches_grid(const Problem& problem, const Shape& shape) {
   const Grid& grid = problem.grid;
   const bool is_sampled = !problem.smoothing || problem.materials[shape.material].is_pec;
-  return intersects(shape, grid.grown(grid.extent(), is_sampled ? position_tolerance : -position_tolerance),
-                    grid.dimensions());
+  return wrapped_intersects(grid, shape,
+                            grid.grown(grid.extent(), is_sampled ? position_tolerance : -position_tolerance));
 }
 
 const Material& material_at(const Problem& problem, const Vec3& point) {
   const auto shape = std::find_if(problem.geometry.rbegin(), problem.geometry.rend(), [&](const Shape& candidate) {
-    return intersects(candidate, {point, point}, problem.grid.dimensions());
+    return wrapped_intersects(problem.grid, candidate, {point, point});
   });
   return problem.materials[shape == problem.geometry.rend() ? problem.background : shape->material];
 }

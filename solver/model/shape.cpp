@@ -6,7 +6,9 @@
 #include <numbers>
 
 #include "solver/core/overloaded.hpp"
+#include "solver/model/outline.hpp"
 #include "solver/model/plane_cuts.hpp"
+#include "solver/model/vectors.hpp"
 
 namespace fdtd {
 namespace {
@@ -52,13 +54,6 @@ Region bounds_of(const SurfaceMesh& mesh) {
   return region;
 }
 
-bool regions_meet(const Region& a, const Region& b, int dimensions) {
-  for (int axis = 0; axis < dimensions; ++axis) {
-    if (a.max[axis] < b.min[axis] || b.max[axis] < a.min[axis]) return false;
-  }
-  return true;
-}
-
 double distance_to(const Region& region, const Vec3& point, int dimensions, int ignored_axis = -1) {
   double sum = 0;
   for (int axis = 0; axis < dimensions; ++axis) {
@@ -68,46 +63,43 @@ double distance_to(const Region& region, const Vec3& point, int dimensions, int 
   return std::sqrt(sum);
 }
 
-Vec3 from_to(const Vec3& a, const Vec3& b) { return {b[0] - a[0], b[1] - a[1], b[2] - a[2]}; }
-double scalar_product(const Vec3& a, const Vec3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-Vec3 vector_product(const Vec3& a, const Vec3& b) {
-  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-}
-
-// Either an edge passes through the region, or the region lies wholly inside (an odd count of edges to its right).
-bool polygon_meets(const Polygon& polygon, const Region& region) {
-  bool inside = false;
-  for (std::size_t k = 0; k < polygon.vertices.size(); ++k) {
-    const auto [ax, ay] = polygon.vertices[k];
-    const auto [bx, by] = polygon.vertices[(k + 1) % polygon.vertices.size()];
-    const Region edge{{std::min(ax, bx), std::min(ay, by)}, {std::max(ax, bx), std::max(ay, by)}};
-    if (regions_meet(edge, region, 2) && plane_cuts(region, {ax, ay, 0}, {by - ay, ax - bx, 0}, 2)) return true;
-    const double y = region.min[1];
-    if ((ay > y) != (by > y) && ax + (y - ay) / (by - ay) * (bx - ax) > region.min[0]) inside = !inside;
-  }
-  return inside;
-}
-
 // Either a triangle passes through the region, or the region lies wholly inside (the surface fills its whole sky).
 bool mesh_meets(const SurfaceMesh& mesh, const Region& region) {
+  using namespace vectors;
   double solid_angle = 0;
-  for (const auto& [p, q, r] : *mesh.triangles) {
+  for (const Triangle& triangle : *mesh.triangles) {
     Region patch = no_region;
-    for (const Vec3& corner : {p, q, r}) extend(patch, corner);
-    if (regions_meet(patch, region, 3) && plane_cuts(region, p, vector_product(from_to(p, q), from_to(p, r)), 3)) {
-      return true;
-    }
-    const Vec3 a = from_to(region.min, p);
-    const Vec3 b = from_to(region.min, q);
-    const Vec3 c = from_to(region.min, r);
-    const double la = std::sqrt(scalar_product(a, a));
-    const double lb = std::sqrt(scalar_product(b, b));
-    const double lc = std::sqrt(scalar_product(c, c));
-    solid_angle += 2 * std::atan2(scalar_product(a, vector_product(b, c)), la * lb * lc + scalar_product(a, b) * lc +
-                                                                               scalar_product(b, c) * la +
-                                                                               scalar_product(c, a) * lb);
+    for (const Vec3& corner : triangle) extend(patch, corner);
+    if (regions_meet(patch, region, 3) && plane_cuts(region, triangle[0], area_vector(triangle), 3)) return true;
+    const Vec3 a = difference(triangle[0], region.min);
+    const Vec3 b = difference(triangle[1], region.min);
+    const Vec3 c = difference(triangle[2], region.min);
+    const double la = length(a);
+    const double lb = length(b);
+    const double lc = length(c);
+    solid_angle += 2 * std::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
   }
   return std::abs(solid_angle) > 2 * std::numbers::pi;
+}
+
+void move_by(Vec3& point, const Vec3& shift) { point = vectors::sum(point, shift); }
+
+void move_by(Region& region, const Vec3& shift) {
+  move_by(region.min, shift);
+  move_by(region.max, shift);
+}
+
+void move_by(Polygon& polygon, const Vec3& shift) {
+  for (auto& vertex : polygon.vertices) vertex = {vertex[0] + shift[0], vertex[1] + shift[1]};
+  for (double& z : polygon.z) z += shift[2];
+}
+
+void move_by(SurfaceMesh& mesh, const Vec3& shift) {
+  auto triangles = std::make_shared<std::vector<Triangle>>(*mesh.triangles);
+  for (Triangle& triangle : *triangles) {
+    for (Vec3& corner : triangle) move_by(corner, shift);
+  }
+  mesh.triangles = std::move(triangles);
 }
 
 }  // namespace
@@ -124,10 +116,63 @@ bool intersects(const Shape& shape, const Region& region, int dimensions) {
       Overloaded{
           [&](const Ball& ball) { return distance_to(region, ball.center, dimensions) <= ball.radius; },
           [&](const Cylinder& rod) { return distance_to(region, rod.center, dimensions, rod.axis) <= rod.radius; },
-          [&](const Polygon& polygon) { return polygon_meets(polygon, region); },
+          [&](const Polygon& polygon) { return outline_meets(sides_as_drawn(polygon), region); },
           [&](const SurfaceMesh& mesh) { return mesh_meets(mesh, region); },
           [](const auto& /*fills_its_bounds*/) { return true; }},
       shape.form);
+}
+
+Shape translated(Shape shape, const Vec3& shift) {
+  std::visit(
+      Overloaded{[&](BoxShape& box) { move_by(box.region, shift); },
+                 [&](PermittivityMap& map) { move_by(map.region, shift); },
+                 [&](Ball& ball) { move_by(ball.center, shift); }, [&](Cylinder& rod) { move_by(rod.center, shift); },
+                 [&](auto& outline) { move_by(outline, shift); }},
+      shape.form);
+  return shape;
+}
+
+bool is_straight_along(const Shape& shape, int axis) {
+  return std::visit(
+      Overloaded{[](const BoxShape&) { return true; }, [&](const Cylinder& rod) { return axis == rod.axis; },
+                 [&](const Polygon&) { return axis == 2; }, [](const auto&) { return false; }},
+      shape.form);
+}
+
+Vec3 area_vector(const Triangle& triangle) {
+  using namespace vectors;
+  const Vec3 twice = cross(difference(triangle[1], triangle[0]), difference(triangle[2], triangle[0]));
+  return {twice[0] / 2, twice[1] / 2, twice[2] / 2};
+}
+
+// The area vectors of a closed surface add up to nothing if its facets agree.
+std::optional<double> signed_volume(const std::vector<Triangle>& triangles) {
+  using namespace vectors;
+  double volume = 0;
+  double area = 0;
+  Vec3 imbalance{};
+  for (const Triangle& triangle : triangles) {
+    const Vec3 facing = area_vector(triangle);
+    volume += dot(facing, difference(triangle[0], triangles.front()[0])) / 3;
+    area += length(facing);
+    imbalance = sum(imbalance, facing);
+  }
+  return length(imbalance) <= 1e-9 * area ? std::optional(volume) : std::nullopt;
+}
+
+bool regions_meet(const Region& a, const Region& b, int dimensions) {
+  for (int axis = 0; axis < dimensions; ++axis) {
+    if (a.max[axis] < b.min[axis] || b.max[axis] < a.min[axis]) return false;
+  }
+  return true;
+}
+
+Region common_part(Region a, const Region& b) {
+  for (int axis = 0; axis < 3; ++axis) {
+    a.min[axis] = std::max(a.min[axis], b.min[axis]);
+    a.max[axis] = std::min(a.max[axis], b.max[axis]);
+  }
+  return a;
 }
 
 bool encloses(const Region& outer, const Region& inner, int dimensions) {

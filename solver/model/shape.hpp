@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -42,7 +43,7 @@ struct Polygon {
 
 using Triangle = std::array<Vec3, 3>;
 
-/// The inside of a closed surface, already scaled and moved.
+/// The inside of a closed surface of one or more bodies, already scaled and moved.
 struct SurfaceMesh {
   std::shared_ptr<const std::vector<Triangle>> triangles;
 };
@@ -65,6 +66,23 @@ Region bounds(const Shape& shape, int dimensions);
 /// Whether the shape, with its surface, has a point in a finite region. Of a mesh, only each triangle's bounds and
 /// plane are tested, so the answer errs toward yes.
 bool intersects(const Shape& shape, const Region& region, int dimensions);
+
+Shape translated(Shape shape, const Vec3& shift);
+
+/// Whether all of its cross-sections along an axis are the same.
+bool is_straight_along(const Shape& shape, int axis);
+
+/// The normal, by the right-hand rule, times the area.
+Vec3 area_vector(const Triangle& triangle);
+
+/// What a closed surface holds: negative if it faces inward, and nothing if its facets disagree on which side is out.
+std::optional<double> signed_volume(const std::vector<Triangle>& triangles);
+
+/// Whether two regions overlap or touch, on the first `dimensions` axes.
+bool regions_meet(const Region& a, const Region& b, int dimensions);
+
+/// The overlap of two regions that meet.
+Region common_part(Region a, const Region& b);
 
 /// Whether `inner` lies within `outer`, on the first `dimensions` axes.
 bool encloses(const Region& outer, const Region& inner, int dimensions);

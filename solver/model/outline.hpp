@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "solver/model/grid.hpp"
+
+namespace fdtd {
+
+struct Segment {
+  std::array<double, 2> from;
+  std::array<double, 2> to;
+};
+
+/// One segment from each vertex to the next.
+std::vector<Segment> sides_as_drawn(const Polygon& polygon);
+
+/// The sides that bound the polygon's area. A stretch that is walked twice, such as the cut line that leads to a hole,
+/// bounds nothing and is left out. Lines count as one if they lie within 1e-5 of a cell.
+std::vector<Segment> outline_of(const Polygon& polygon, const Grid& grid);
+
+/// Whether an outline, or the area within it, meets a region in the xy plane.
+bool outline_meets(const std::vector<Segment>& outline, const Region& region);
+
+}  // namespace fdtd

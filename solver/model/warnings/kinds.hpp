@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/model/findings.hpp"
+#include "solver/model/problem.hpp"
+
+namespace fdtd::warnings {
+
+void warn_of_thin_shapes(const Problem& problem, std::vector<Finding>& findings);
+void warn_of_closed_gaps(const Problem& problem, std::vector<Finding>& findings);
+void warn_of_shapes_cut_by_seams(const Problem& problem, std::vector<Finding>& findings);
+void warn_of_plasmons_in_cpml(const Problem& problem, std::vector<Finding>& findings);
+void warn_of_buried_sources(const Problem& problem, std::vector<Finding>& findings);
+void warn_of_waveforms(const Problem& problem, std::vector<Finding>& findings);
+void warn_of_unexcited_monitors(const Problem& problem, std::vector<Finding>& findings);
+
+}  // namespace fdtd::warnings
