@@ -62,4 +62,10 @@ constexpr std::string_view name_of(Precision precision) {
 constexpr std::string_view units_of(Component c) { return is_electric(c) ? "V/m" : is_magnetic(c) ? "A/m" : "m"; }
 constexpr int bytes_of(Precision precision) { return precision == Precision::float32 ? 4 : 8; }
 
+/// Calls `visit(float{})` or `visit(double{})`.
+template <class Visit>
+auto with_precision(Precision precision, const Visit& visit) {
+  return precision == Precision::float32 ? visit(float{}) : visit(double{});
+}
+
 }  // namespace fdtd

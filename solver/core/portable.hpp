@@ -7,6 +7,9 @@
 #define FDTD_PORTABLE [[gnu::always_inline]] inline
 #endif
 
+// For lambdas. Left to itself, GCC compiles some without the wide vectors, and each fused operation becomes a call.
+#define FDTD_ALWAYS_INLINE __attribute__((always_inline))
+
 #if defined(__CUDA_ARCH__)
 #define FDTD_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)

@@ -7,22 +7,33 @@
 namespace fdtd {
 namespace {
 
-template <Model M, Half H, class Real>
+template <Model M, Half H, bool IsStretched, class Real>
 void update_box(const Pass<Real>& shared_pass, const Box& box) {
   with_simd([&](auto bytes) {
     using Vector = VectorPack<Real, decltype(bytes)::value>;
     const Pass<Real> pass = shared_pass;  // a copy, which no store can alias
-    const int width = box.shape().x;
-    for (int z = box.lo.z; z < box.hi.z; ++z) {
-      for (int y = box.lo.y; y < box.hi.y; ++y) {
-        const std::int64_t row = pass.fields.offset({box.lo.x, y, z});
-        for (std::int64_t offset = row; offset < row + width; offset += Vector::width) {
-          MemorySite<M, Vector> site{pass, offset};
-          update<M, H>(site);
-        }
+    for_each_pack(box, Vector::width, [&](Index3 at) FDTD_ALWAYS_INLINE {
+      MemorySite<M, Vector> site{pass, pass.fields.offset({0, at.y, at.z}) + at.x};
+      if constexpr (H == lossy_half(M)) {
+        const Brick brick = pass.media.brick_at(site.offset);
+        if (brick.is_lossy()) relax_in_place<M>(site, pass, brick, site.offset);
       }
-    }
+      if constexpr (IsStretched) {
+        StretchedMemorySite<M, Vector> stretched{site, at};
+        update<M, H>(stretched);
+      } else {
+        update<M, H>(site);
+      }
+    });
   });
+}
+
+template <Model M, Half H, class Real>
+void update_box(const Pass<Real>& pass, const Box& box) {
+  if constexpr (M == Model::maxwell3d) {
+    if (pass.stretch[0][0] != nullptr) return update_box<M, H, true>(pass, box);
+  }
+  update_box<M, H, false>(pass, box);
 }
 
 template <class Real>
@@ -38,27 +49,12 @@ void act_on_box(const Pass<Real>& pass, const Feature& feature, int level, const
     using Vector = VectorPack<Real, decltype(bytes)::value>;
     const FeatureInMemory<Real> effect(pass, feature, level);
     const Box rows = aligned(box, Vector::width);
-    // Left to itself, GCC compiles these lambdas without the wide vectors, and each fused operation becomes a call.
-    if (feature.effect == Effect::relax) {
-      for_each_pack(rows, Vector::width,
-                    [&](Index3 at) __attribute__((always_inline)) { effect.template relax_at<Vector>(at); });
-    } else if (feature.effect == Effect::damp) {
-      for_each_pack(rows, Vector::width,
-                    [&](Index3 at) __attribute__((always_inline)) { effect.template damp_at<Vector>(at); });
+    if (feature.effect == Effect::damp) {
+      for_each_pack(rows, Vector::width, [&](Index3 at) FDTD_ALWAYS_INLINE { effect.template damp_at<Vector>(at); });
     } else {
-      for_each_pack(rows, Vector::width,
-                    [&](Index3 at) __attribute__((always_inline)) { effect.template absorb_at<Vector>(at); });
+      for_each_pack(rows, Vector::width, [&](Index3 at) FDTD_ALWAYS_INLINE { effect.template absorb_at<Vector>(at); });
     }
   });
-}
-
-template <class Real>
-void act_in_stage(const Pass<Real>& pass, Stage stage, std::span<const Feature> features, int level, const Box& box) {
-  for (const Feature& feature : features) {
-    if (stage_of(feature) == stage && overlap(feature.box, box)) {
-      act_on_box(pass, feature, level, intersection(feature.box, box));
-    }
-  }
 }
 
 }  // namespace
@@ -66,7 +62,6 @@ void act_in_stage(const Pass<Real>& pass, Stage stage, std::span<const Feature> 
 template <class Real>
 void sweep(const Pass<Real>& pass, Half half, std::span<const Feature> features, int level, const Box& box) {
   if (box.empty()) return;
-  act_in_stage(pass, before(half), features, level, box);
   with_model(pass.model, [&](auto model) {
     if (half == Half::first) {
       update_box<decltype(model)::value, Half::first>(pass, box);
@@ -74,7 +69,10 @@ void sweep(const Pass<Real>& pass, Half half, std::span<const Feature> features,
       update_box<decltype(model)::value, Half::second>(pass, box);
     }
   });
-  act_in_stage(pass, after(half), features, level, box);
+  for (const Feature& feature : features) {
+    if (feature.half() == half && overlap(feature.box, box))
+      act_on_box(pass, feature, level, intersection(feature.box, box));
+  }
 }
 
 template void sweep(const Pass<float>&, Half, std::span<const Feature>, int, const Box&);

@@ -34,17 +34,21 @@ constexpr Index3 block_shape(Model model, Index3 in_plane) {
   return model == Model::wave1d ? Index3{in_plane.x * in_plane.y, 1, 1} : in_plane;
 }
 
-/// The features of a plan, which act through small launches of their own around each update.
+/// The losses and features of a plan, which act through small launches of their own around each update.
 class FeatureRounds {
  public:
   FeatureRounds(Gpu& gpu, const Plan& plan);
 
   template <class Real>
-  void act(Stage stage, const Pass<Real>& pass);
+  void before(Half half, const Pass<Real>& pass);
+  template <class Real>
+  void after(Half half, const Pass<Real>& pass);
 
  private:
   Gpu& gpu_;
-  std::array<std::vector<List<Feature>>, stage_count> rounds_;
+  std::array<std::vector<List<Feature>>, 2> rounds_;
+  const std::int64_t* lossy_bricks_ = nullptr;  // their offsets
+  int lossy_count_ = 0;
 };
 
 /// `Update` launches the lossless update of one half of a step over a box.
@@ -64,10 +68,10 @@ class OneStepSchedule final : public Schedule<Real> {
  private:
   template <Half H>
   void half_step(const Pass<Real>& pass) {
-    features_.act(before(H), pass);
+    features_.before(H, pass);
     update_.template launch<H>(pass);
     Gpu::check_launch();
-    features_.act(after(H), pass);
+    features_.after(H, pass);
   }
 
   Update<M, Real> update_;

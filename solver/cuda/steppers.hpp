@@ -4,7 +4,7 @@
 
 #include "solver/plan/plan.hpp"
 #include "solver/stepping/stepper.hpp"
-#include "solver/tiling/tile_shape.hpp"
+#include "solver/tiling/gpu_limits.hpp"
 
 // The GPU kernels. In a build without CUDA, they throw.
 namespace fdtd {

@@ -12,6 +12,7 @@
 //   site.neighbour(c, axis, direction)  component c one sample up (+1) or down (-1) an axis
 //   site.gain(c)                        dt / (eps h) for E, -dt / (mu h) for H, (speed dt / dx)^2 for v; 0 in metal
 //   site.aspect(c)                      h over the spacing of the curl's first axis
+//   site.stretch(c, axis)               only on a graded grid: an axis's reference spacing over this cell's own
 //   site.set(c, value)
 //
 // h is the spacing along `gain_axis`. Components and axes are constants once the calls are inlined.
@@ -19,6 +20,8 @@ namespace fdtd {
 
 /// A step updates H and then E; on a string, v and then u.
 enum class Half : std::uint8_t { first, second };
+
+FDTD_PORTABLE constexpr int index_of(Half half) { return static_cast<int>(half); }
 
 FDTD_PORTABLE constexpr Half half_of(Component c) {
   return is_magnetic(c) || c == Component::v ? Half::first : Half::second;
@@ -92,6 +95,16 @@ FDTD_PORTABLE auto difference(const Site& site, Component c, int axis) {
   return site.neighbour(source, axis, +1) - site.field(source);
 }
 
+/// The same, as if the cell had the reference spacing.
+template <class Site>
+FDTD_PORTABLE auto scaled_difference(const Site& site, Component c, int axis) {
+  if constexpr (requires { site.stretch(c, axis); }) {
+    return site.stretch(c, axis) * difference(site, c, axis);
+  } else {
+    return difference(site, c, axis);
+  }
+}
+
 /// h (curl F)_c = aspect d1 - d2, without the term of an axis that the model lacks.
 /// For v it is the second difference of u, in the form that keeps its digits.
 template <Model M, Component C, class Site>
@@ -102,11 +115,11 @@ FDTD_PORTABLE auto curl(const Site& site) {
     const auto u = site.field(Component::u);
     return (site.neighbour(Component::u, 0, +1) - u) - (u - site.neighbour(Component::u, 0, -1));
   } else if constexpr (!curls_along(M, C, second)) {
-    return difference(site, C, first);
+    return scaled_difference(site, C, first);
   } else if constexpr (!curls_along(M, C, first)) {
-    return -difference(site, C, second);
+    return -scaled_difference(site, C, second);
   } else {
-    return fused(site.aspect(C), difference(site, C, first), -difference(site, C, second));
+    return fused(site.aspect(C), scaled_difference(site, C, first), -scaled_difference(site, C, second));
   }
 }
 

@@ -48,15 +48,11 @@ double drive_scale(const Plan& plan, Component c, Index3 at) {
   const Grid& grid = plan.grid();
   const double gain = plan.gain(c, at);
   if (gain == 0 || grid.is_pinned(c, image_of(grid, c, at).at)) return 0;
-  if (c != Component::v) return -std::abs(gain) * grid.spacing[gain_axis(grid.model, c)];
+  if (c != Component::v) return -std::abs(gain) * grid.reference_spacing(gain_axis(grid.model, c));
 
-  double scale = plan.problem->dt * plan.problem->dt;
-  for (const Feature& end : plan.features) {
-    if (end.effect == Effect::relax && end.box.contains(at)) {
-      scale *= 1 - plan.value(plan.tables, end.table.offset(at)) / 2;
-    }
-  }
-  return scale;
+  const double scale = plan.problem->dt * plan.problem->dt;
+  if (!plan.brick_at(at).is_lossy()) return scale;
+  return scale * (1 - share_of_loss(plan.coefficient(at, plan.media.format.table_row(0, 0) + RelaxTables::loss)));
 }
 
 void add_terms(const CurrentPatch& patch, const std::array<AxisFolds, 3>& folds, Index3 at, double scale,

@@ -19,7 +19,7 @@ struct Drives {
   std::int64_t slots() const { return static_cast<std::int64_t>(first_term.size()) - 1; }
 };
 
-/// Fills `plan.drives` and adds their features. The gains and lossy zones must be in place.
+/// Fills `plan.drives` and adds their features. The media must be in place.
 void add_drives(Plan& plan);
 
 }  // namespace fdtd

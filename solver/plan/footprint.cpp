@@ -15,37 +15,13 @@ Box indices_near(const Grid& grid, const Region& region, const Box& within) {
   Box box = within;
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
     const auto index = [&](double position) {
-      const double cells = (position - grid.origin[axis]) / grid.spacing[axis];
+      const double cells = grid.position_of(axis, position);
       return static_cast<int>(std::lround(std::clamp(cells, -2.0, grid.cells[axis] + 2.0)));
     };
     if (index(region.min[axis]) > 0) box.lo[axis] = index(region.min[axis]);
     if (index(region.max[axis]) < grid.cells[axis]) box.hi[axis] = index(region.max[axis]) + 1;
   }
   return intersection(box, within);
-}
-
-// The box around all lossy materials, with room for the poles of two of them to meet in one cell.
-LossyZone predict_zone(const Problem& problem, const Box& active) {
-  LossyZone zone{.poles = {.has_currents = needs_pole_currents(problem)}};
-  int richest = -1;
-  int most = 0;
-  int second_most = 0;
-  const auto add = [&](int index, const Box& box) {
-    const Material& material = problem.materials[index];
-    if (box.empty() || (material.conductivity == 0 && material.poles.empty())) return;
-    zone.box = hull(zone.box, box);
-    const auto poles = static_cast<int>(material.poles.size());
-    if (index == richest) return;
-    second_most = std::max(second_most, std::min(poles, most));
-    if (poles > most) richest = index;
-    most = std::max(most, poles);
-  };
-  add(problem.background, active);
-  for (const Shape& shape : problem.geometry) {
-    add(shape.material, indices_near(problem.grid, bounds(shape, problem.grid.dimensions()), active));
-  }
-  zone.poles.count = most + (problem.smoothing ? second_most : 0);
-  return zone;
 }
 
 // A plane wave drives the two tangential components of E and of H on each face of its box.
@@ -73,18 +49,12 @@ Footprint predict_footprint(const Problem& problem, Precision precision, const S
   const Box& owned = layout.owned;
   const std::int64_t bytes = bytes_of(precision);
 
-  Footprint footprint{.state = layout.room(field_count(grid.model)) * bytes,
-                      .coefficients = layout.room(gain_arrays(describe_gains(problem))) * bytes};
+  const MediaSize media = estimate_media(problem, precision, layout);
+  Footprint footprint{.state = layout.room(field_count(grid.model)) * bytes + media.state,
+                      .coefficients = media.coefficients};
   for (const CpmlSlab& slab : cpml_slabs(grid, layout.active)) {
     footprint.state += aligned(slab.box, row_alignment).size() * bytes;
   }
-  const LossyZone zone = predict_zone(problem, layout.active);
-  const std::int64_t zone_samples =
-      aligned(zone.box, row_alignment).size() *
-      std::ranges::count_if(components(grid.model), [](Component c) { return is_electric(c); });
-  footprint.state += zone_samples * zone.poles.states() * bytes;
-  footprint.coefficients += zone_samples * RelaxTables::count(zone.poles.count) * bytes;
-
   Recording recording = make_recording(problem, owned);
   const std::int64_t slots = predict_drive_slots(problem, layout.active);
   const std::int64_t per_step = slots * bytes + recording.bytes_per_step(precision);
@@ -97,7 +67,7 @@ Footprint predict_footprint(const Problem& problem, Precision precision, const S
 }
 
 int steps_per_batch(const Layout& layout, std::int64_t bytes_per_step) {
-  constexpr std::int64_t budget = 8 << 20;
+  const std::int64_t budget = std::max<std::int64_t>(8 << 20, 2 * layout.owned.size());
   constexpr std::int64_t longest = 4096;
   return static_cast<int>(std::clamp<std::int64_t>(budget / (bytes_per_step + 1), layout.max_depth, longest));
 }

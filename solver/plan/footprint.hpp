@@ -7,7 +7,7 @@
 
 namespace fdtd {
 
-/// The bytes that a plan and its stepper take, predicted without meshing.
+/// The bytes that a plan and its stepper take, predicted without meshing more than a sample.
 struct Footprint {
   std::int64_t state = 0;         // one copy
   std::int64_t coefficients = 0;  // on the host, and again on a GPU

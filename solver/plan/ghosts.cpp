@@ -42,12 +42,13 @@ std::vector<ImageRun> image_runs(const Grid& grid, const StoredArray& stored, co
   return runs;
 }
 
-GhostBlock block_of(const Strides& array, const std::array<ImageRun, 3>& runs) {
+GhostBlock block_of(const StoredArray& stored, const std::array<ImageRun, 3>& runs) {
+  const Strides& array = stored.array;
   const auto& [x, y, z] = runs;
   const Box box{{x.first, y.first, z.first}, {x.end, y.end, z.end}};
   Strides images{.row = array.row * y.step, .plane = array.plane * z.step, .sample = x.step};
   images.origin = array.offset({x.image.index, y.image.index, z.image.index}) - images.offset(box.lo);
-  return {box, array, images, x.image.sign * y.image.sign * z.image.sign};
+  return {box, array, images, x.image.sign * y.image.sign * z.image.sign, stored.variable};
 }
 
 // Kernels update whole rows. In the padding E keeps its 0, for its gain is 0, but H adds up the ghosts beside it in
@@ -86,7 +87,7 @@ std::vector<GhostBlock> ghost_blocks(const Plan& plan, int depth) {
     for (const ImageRun& z : runs[2]) {
       for (const ImageRun& y : runs[1]) {
         for (const ImageRun& x : runs[0]) {
-          if (x.is_ghost() || y.is_ghost() || z.is_ghost()) blocks.push_back(block_of(stored.array, {x, y, z}));
+          if (x.is_ghost() || y.is_ghost() || z.is_ghost()) blocks.push_back(block_of(stored, {x, y, z}));
         }
       }
     }

@@ -5,8 +5,8 @@
 namespace fdtd {
 namespace {
 
-// What a rank tells one neighbour of one array. Lossy zones differ from rank to rank, and what only one of the two
-// holds is lossless, so it need not cross.
+// What a rank tells one neighbour of one array. The boxes of poles differ from rank to rank, and what only one of the
+// two holds is lossless, so it need not cross.
 struct Offer {
   std::array<char, 48> name{};
   Box wanted;  // by the neighbour's indices
@@ -57,9 +57,9 @@ Offers trade(Neighbours& neighbours, const Offers& mine) {
   return theirs;
 }
 
-void add_block(HaloMessages& messages, int side, const Box& box, const Strides& state) {
+void add_block(HaloMessages& messages, int side, const Box& box, const StoredArray& stored) {
   if (box.empty()) return;
-  messages.blocks.push_back({box, state, dense_strides(box, messages.size())});
+  messages.blocks.push_back({box, stored.array, dense_strides(box, messages.size()), stored.variable});
   messages.samples[side] += box.size();
 }
 
@@ -76,8 +76,8 @@ Halo negotiate_halo(const Plan& plan, int depth) {
       const auto answer = std::ranges::find(theirs[side], offer.name, &Offer::name);
       if (answer == theirs[side].end()) continue;
       const Box arriving = moved(intersection(offer.wanted, answer->held), Index3{} - shift_toward(plan, side));
-      add_block(halo.outgoing, side, intersection(answer->wanted, offer.held), plan.state[array].array);
-      add_block(halo.incoming, side, arriving, plan.state[array].array);
+      add_block(halo.outgoing, side, intersection(answer->wanted, offer.held), plan.state[array]);
+      add_block(halo.incoming, side, arriving, plan.state[array]);
     }
   }
   return halo;

@@ -8,16 +8,17 @@
 
 namespace fdtd {
 
-/// Samples of one state array that cross between two ranks, and their place in the message.
-struct HaloBlock {
+/// Samples of one state array, and their place in a dense copy, such as a message between two ranks.
+struct CopyBlock {
   Box box;
   Strides state;
-  Strides message;
+  Strides copy;
+  PoleVariable variable;
 };
 
 /// The messages to, or from, both sides, one after the other in one buffer.
 struct HaloMessages {
-  std::vector<HaloBlock> blocks;
+  std::vector<CopyBlock> blocks;
   std::array<std::int64_t, 2> samples{};  // by side
 
   std::int64_t size() const { return samples[0] + samples[1]; }

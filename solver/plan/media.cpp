@@ -1,152 +1,151 @@
 #include "solver/plan/media.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <span>
 
+#include <fmt/format.h>
 #include <omp.h>
 
+#include "solver/core/errors.hpp"
 #include "solver/core/first_failure.hpp"
-#include "solver/lattice/images.hpp"
-#include "solver/plan/response.hpp"
+#include "solver/plan/palette.hpp"
 
 namespace fdtd {
 namespace {
 
-// Meshes rows of one component for one thread.
-class RowMesher {
+/// The rows of a layout, in pieces that threads can share.
+class RowPieces {
  public:
-  RowMesher(Plan& plan, const Mesher& mesher, Component c)
-      : plan_(plan), grid_(plan.grid()), mesher_(mesher), c_(c), distinct_(grid_.distinct_samples(c)) {}
+  RowPieces(const Layout& layout, int length)
+      : rows_(aligned(layout.active, brick_length)),
+        length_(length),
+        pieces_{{0, rows_.lo.y, rows_.lo.z}, {ceil_div(rows_.shape().x, length), rows_.hi.y, rows_.hi.z}} {}
 
-  // The samples next to a wall and beyond it go one by one, each as its image.
-  void mesh(Index3 at, int end) {
-    while (at.x < end) {
-      const bool is_interior = at.x > 0 && at.x < grid_.cells.x;
-      const int count = is_interior ? std::min(end, grid_.cells.x) - at.x : 1;
-      mesh_span(at, count);
-      at.x += count;
+  const Box& indices() const { return pieces_; }
+
+  /// Meshes the `count` pieces `piece_at(k)`, and returns where their poles are.
+  template <class PieceAt>
+  PoleBoxes mesh(const BrickMesher& model, std::int64_t count, const PieceAt& piece_at,
+                 const std::function<void(const BrickRun&)>& take) const {
+    std::vector<BrickMesher> workers(omp_get_max_threads(), model);
+    FirstFailure failure;
+#pragma omp parallel for schedule(dynamic, 16) if (rows_.size() > 20000)
+    for (std::int64_t k = 0; k < count; ++k) {
+      Index3 at = piece_at(k);
+      at.x = rows_.lo.x + at.x * length_;
+      failure.attempt([&] { workers[omp_get_thread_num()].mesh(at, std::min(at.x + length_, rows_.hi.x), take); });
     }
-  }
+    failure.rethrow();
 
-  std::vector<LossyRun> take_lossy_runs() { return std::move(lossy_); }
+    PoleBoxes all;
+    for (const BrickMesher& worker : workers) {
+      for (std::size_t slot = 0; slot < all.size(); ++slot) {
+        const std::vector<Box>& boxes = worker.pole_boxes()[slot];
+        all[slot].resize(std::max(all[slot].size(), boxes.size()));
+        for (std::size_t pole = 0; pole < boxes.size(); ++pole) all[slot][pole] = hull(all[slot][pole], boxes[pole]);
+      }
+    }
+    return all;
+  }
 
  private:
-  bool lies_behind_conductor(Index3 at) const {
-    for (int axis = 0; axis < grid_.dimensions(); ++axis) {
-      if (at[axis] >= distinct_.hi[axis] && grid_.walls[axis][1].conducts()) return true;
-    }
-    return false;
-  }
-
-  bool is_open_end(int x) const {
-    return (x == 0 && grid_.walls[0][0].type == WallType::absorbing) ||
-           (x == grid_.cells.x && grid_.walls[0][1].type == WallType::absorbing);
-  }
-
-  void mesh_span(Index3 at, int count) {
-    const Index3 image = image_of(grid_, c_, at).at;
-    if (lies_behind_conductor(at) || (!is_magnetic(c_) && grid_.is_pinned(c_, image))) return;
-    mesher_.row(c_ == Component::v ? Component::u : c_, image, count, runs_);
-    for (const MediumRun& run : runs_) {
-      Response response = response_of(*plan_.problem, c_, run.medium, is_open_end(at.x));
-      const std::int64_t offset = plan_.layout.fields.nth(plan_.gain_of[index_of(c_)].slot).offset(at);
-      with_precision(plan_.precision, [&]<class Real>(Real) {
-        std::fill_n(plan_.gains.as<Real>() + offset, run.count, static_cast<Real>(response.gain));
-      });
-      if (!response.relaxation.empty()) {
-        lossy_.push_back({{at, at + Index3{run.count, 1, 1}}, std::move(response.relaxation)});
-      }
-      at.x += run.count;
-    }
-  }
-
-  Plan& plan_;
-  const Grid& grid_;
-  const Mesher& mesher_;
-  Component c_;
-  Box distinct_;
-  std::vector<MediumRun> runs_;
-  std::vector<LossyRun> lossy_;
+  Box rows_;
+  int length_;
+  Box pieces_;
 };
 
-std::vector<LossyRun> mesh_component(Plan& plan, const Mesher& mesher, Component c) {
-  constexpr int piece = 1 << 16;  // of a long row, so that a string keeps all cores busy too
-  const Box& active = plan.layout.active;
-  const Box tasks{{0, active.lo.y, active.lo.z}, {ceil_div(active.shape().x, piece), active.hi.y, active.hi.z}};
-  std::vector<RowMesher> workers(omp_get_max_threads(), RowMesher(plan, mesher, c));
-  FirstFailure failure;
+std::int64_t brick_count(const Layout& layout) { return layout.room(1) / brick_length; }
 
-#pragma omp parallel for schedule(dynamic, 32) if (active.size() > 20000)
-  for (std::int64_t task = 0; task < tasks.size(); ++task) {
-    Index3 at = tasks.sample(task);
-    at.x = active.lo.x + at.x * piece;
-    failure.attempt([&] { workers[omp_get_thread_num()].mesh(at, std::min(at.x + piece, active.hi.x)); });
-  }
-  failure.rethrow();
-
-  std::vector<LossyRun> lossy;
-  for (RowMesher& worker : workers) std::ranges::move(worker.take_lossy_runs(), std::back_inserter(lossy));
-  return lossy;
+void require_countable(std::int64_t count, int bits, const char* what, const char* remedy) {
+  if (count < std::int64_t{1} << bits) return;
+  throw InputError(fmt::format("geometry: {} are more than the solver can count ({}); {}", what,
+                               (std::int64_t{1} << bits) - 1, remedy));
 }
 
-LossyZone zone_around(const Problem& problem, Component c, std::vector<LossyRun> runs) {
-  LossyZone zone{.component = c, .poles = {.has_currents = needs_pole_currents(problem)}};
-  for (const LossyRun& run : runs) {
-    zone.box = hull(zone.box, run.box);
-    zone.poles.count = std::max(zone.poles.count, static_cast<int>(run.relaxation.size()) / 3);
+// Gives each brick the place of its entry for the entry's number, and room for its poles.
+void place_bricks(Media& media, const PaletteBuilder& builder, std::int64_t count, int row_bytes) {
+  std::vector<std::int64_t> first_rows;
+  for (const PaletteBuilder::Entry& entry : builder.entries()) first_rows.push_back(entry.offset / row_bytes);
+  for (Brick& brick : std::span(media.bricks.as<Brick>(), count)) {
+    brick = Brick(first_rows[brick.entry()], brick.terms(), brick.poles() > 0 ? media.poles : 0);
+    media.poles += brick.poles();
+    media.is_lossy = media.is_lossy || brick.is_lossy();
   }
-  zone.runs = std::move(runs);
-  return zone;
+  require_countable(media.poles, Brick::pole_bits, "the poles of all runs of 16 samples", "use more ranks");
+}
+
+// Without these, the palette is small beside the fields.
+bool needs_sampling(const Problem& problem) {
+  const auto is_lossy = [&](int index) {
+    return problem.materials[index].conductivity > 0 || !problem.materials[index].poles.empty();
+  };
+  return is_lossy(problem.background) || std::ranges::any_of(problem.geometry, [&](const Shape& shape) {
+           return is_lossy(shape.material) || std::holds_alternative<PermittivityMap>(shape.form);
+         });
+}
+
+// The k-th point of a sequence that fills a box evenly, and keeps step with no lattice of shapes.
+Index3 scattered_point(const Box& box, std::int64_t k) {
+  const Vec3 strides{std::sqrt(2.0), std::sqrt(3.0), std::sqrt(7.0)};
+  Index3 at = box.lo;
+  for (int axis = 0; axis < 3; ++axis) {
+    at[axis] += static_cast<int>(std::fmod(static_cast<double>(k) * strides[axis], 1.0) * box.shape()[axis]);
+  }
+  return at;
 }
 
 }  // namespace
 
-std::array<Gain, component_count> describe_gains(const Problem& problem) {
-  const Grid& grid = problem.grid;
-  const double mu = problem.materials[problem.background].mu;
-  const bool mu_varies = std::ranges::any_of(problem.geometry, [&](const Shape& shape) {
-    return !problem.materials[shape.material].is_pec && problem.materials[shape.material].mu != mu;
-  });
+Media mesh_media(const Problem& problem, Precision precision, const Layout& layout, const Mesher& mesher) {
+  Media media{brick_format(problem), ZeroedMemory(brick_count(layout) * std::int64_t{sizeof(Brick)})};
+  const int row_bytes = brick_length * bytes_of(precision);
+  PaletteBuilder builder;
+  builder.add(std::string(static_cast<std::size_t>(media.format.gains) * row_bytes, '\0'), 0);
 
-  std::array<Gain, component_count> gains{};
-  int slots = 0;
-  for (int index = 0; index < component_count; ++index) {
-    const auto c = static_cast<Component>(index);
-    if (!has_component(grid.model, c) || c == Component::u) continue;
-    if (is_magnetic(c) && !mu_varies) {
-      gains[index].uniform = response_of(problem, c, {.eps_or_mu = mu}).gain;
-    } else {
-      gains[index].slot = slots++;
-    }
-    if (curls_along(grid.model, c, first_curl_axis(c))) {
-      gains[index].aspect = grid.spacing[gain_axis(grid.model, c)] / grid.spacing[first_curl_axis(c)];
-    }
-  }
-  return gains;
-}
-
-bool needs_pole_currents(const Problem& problem) {
-  const auto needs_current = [&](int material) {
-    return std::ranges::any_of(problem.materials[material].poles,
-                               [](const Pole& pole) { return pole.type != PoleType::debye; });
+  const RowPieces pieces(layout, 1 << 16);  // so that a string keeps all cores busy too
+  const auto take = [&](const BrickRun& run) {
+    require_countable(run.terms, Brick::term_bits, "the poles in one cell", "give its materials fewer");
+    std::fill_n(media.bricks.as<Brick>() + layout.fields.offset(run.first) / brick_length, run.count,
+                Brick(builder.add(run.entry, run.count), run.terms, 0));
   };
-  return needs_current(problem.background) || std::ranges::any_of(problem.geometry, needs_current, &Shape::material);
+  media.pole_boxes = pieces.mesh(
+      BrickMesher(problem, precision, layout, mesher), pieces.indices().size(),
+      [&](std::int64_t k) { return pieces.indices().sample(k); }, take);
+
+  media.palette = builder.finish();
+  require_countable(std::ssize(media.palette) / row_bytes, Brick::entry_bits, "the different runs of 16 coefficients",
+                    "use more ranks");
+  place_bricks(media, builder, brick_count(layout), row_bytes);
+  return media;
 }
 
-std::vector<LossyZone> mesh_media(Plan& plan, const Mesher& mesher) {
-  plan.gains = ZeroedMemory(plan.layout.room(gain_arrays(plan.gain_of)) * bytes_of(plan.precision));
+MediaSize estimate_media(const Problem& problem, Precision precision, const Layout& layout) {
+  MediaSize size{.coefficients = brick_count(layout) * std::int64_t{sizeof(Brick)}};
+  if (!needs_sampling(problem)) return size;
 
-  std::vector<LossyZone> zones;
-  for (int index = 0; index < component_count; ++index) {
-    if (plan.gain_of[index].slot < 0) continue;
-    const auto c = static_cast<Component>(index);
-    std::vector<LossyRun> runs = mesh_component(plan, mesher, c);
-    if (c == Component::v) {
-      for (const LossyRun& end : runs) zones.push_back(zone_around(*plan.problem, c, {end}));
-    } else if (!runs.empty()) {
-      zones.push_back(zone_around(*plan.problem, c, std::move(runs)));
-    }
+  const RowPieces pieces(layout, 256);
+  const std::int64_t all = pieces.indices().size();
+  const std::int64_t sampled = std::min<std::int64_t>(ceil_div<std::int64_t>(all, 8), 2000);
+  PaletteBuilder builder;
+  std::atomic<std::int64_t> poles = 0;
+  const auto take = [&](const BrickRun& run) {
+    builder.add(run.entry, run.count);
+    poles += std::int64_t{run.count} * std::max(run.terms - 1, 0);
+  };
+  const Mesher mesher(problem);
+  pieces.mesh(
+      BrickMesher(problem, precision, layout, mesher), sampled,
+      [&](std::int64_t k) { return scattered_point(pieces.indices(), k); }, take);
+
+  // An entry that was met only once stands for as many others as the rows that were left out would bring.
+  for (const PaletteBuilder::Entry& entry : builder.entries()) {
+    size.coefficients += std::ssize(entry.bytes) * (entry.requests == 1 ? all / sampled : 1);
   }
-  return zones;
+  const std::int64_t bytes_per_pole =
+      std::int64_t{brick_format(problem).state_rows_per_pole()} * brick_length * bytes_of(precision);
+  size.state = poles * all / sampled * bytes_per_pole;
+  return size;
 }
 
 }  // namespace fdtd

@@ -1,33 +1,40 @@
 #pragma once
 
-#include <vector>
+#include <cstdint>
 
-#include "solver/mesh/mesher.hpp"
-#include "solver/plan/plan.hpp"
+#include "solver/core/memory.hpp"
+#include "solver/plan/brick_mesher.hpp"
 
 namespace fdtd {
 
-/// Consecutive samples along x with the same conduction and poles.
-struct LossyRun {
-  Box box;
-  std::vector<double> relaxation;
+/// The medium at each sample of a layout; see bricks.hpp.
+struct Media {
+  BrickFormat format;
+  ZeroedMemory bricks;
+  ZeroedMemory palette;
+  PoleBoxes pole_boxes;
+  std::int64_t poles = 0;  // of all bricks together
+  bool is_lossy = false;   // anywhere
+  std::int64_t first_state = 0;
+
+  std::int64_t state_size() const { return poles * format.state_rows_per_pole() * brick_length; }
+
+  template <class Real>
+  MediaView<Real> view() const {
+    return {bricks.as<Brick>(), palette.as<Real>(), format, first_state};
+  }
 };
 
-/// The samples of one component that need `relax`.
-struct LossyZone {
-  Component component = Component::ez;
-  Box box{};
-  PoleSet poles{};
-  std::vector<LossyRun> runs{};
+/// Meshes on all cores. Throws InputError if a rank would hold more than bricks can count.
+Media mesh_media(const Problem& problem, Precision precision, const Layout& layout, const Mesher& mesher);
+
+/// The bytes that `Media` and the state of its poles would take.
+struct MediaSize {
+  std::int64_t coefficients = 0;
+  std::int64_t state = 0;
 };
 
-/// Which gains of a problem need an array, and the values of the others.
-std::array<Gain, component_count> describe_gains(const Problem& problem);
-
-/// Whether any pole of the problem needs a current beside its polarization.
-bool needs_pole_currents(const Problem& problem);
-
-/// Fills `plan.gains`, ghosts included, on all cores.
-std::vector<LossyZone> mesh_media(Plan& plan, const Mesher& mesher);
+/// From a few thousand rows, spread evenly over the layout.
+MediaSize estimate_media(const Problem& problem, Precision precision, const Layout& layout);
 
 }  // namespace fdtd

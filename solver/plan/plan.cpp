@@ -5,7 +5,6 @@
 #include "solver/plan/absorber.hpp"
 #include "solver/plan/cpml.hpp"
 #include "solver/plan/footprint.hpp"
-#include "solver/plan/media.hpp"
 
 namespace fdtd {
 namespace {
@@ -20,20 +19,38 @@ void add_fields(Plan& plan) {
   plan.state_size = plan.layout.room(field_count(model));
 }
 
-Feature reserve_zone(Plan& plan, const LossyZone& zone, std::int64_t& table_size) {
-  const Box rows = aligned(zone.box, row_alignment);
-  const Feature feature{.effect = Effect::relax,
-                        .component = zone.component,
-                        .poles = zone.poles,
-                        .box = zone.box,
-                        .table = reserve_arrays(table_size, rows, RelaxTables::count(zone.poles.count)),
-                        .state = reserve_arrays(plan.state_size, rows, zone.poles.states())};
-  for (int k = 0; k < zone.poles.states(); ++k) {
-    const std::string name = std::string(name_of(zone.component)) + ".pole" + std::to_string(k % zone.poles.count) +
-                             (k < zone.poles.count ? ".polarization" : ".current");
-    plan.state.push_back({name, zone.component, zone.box, feature.state.nth(k)});
+void add_media(Plan& plan, const Mesher& mesher) {
+  const Problem& problem = *plan.problem;
+  const Grid& grid = problem.grid;
+  for (const Component c : components(grid.model)) {
+    if (is_magnetic(c)) {
+      plan.uniform_gains[index_of(c)] =
+          response_of(problem, c, {.eps_or_mu = problem.materials[problem.background].mu}).gain;
+    }
+    if (curls_along(grid.model, c, first_curl_axis(c))) {
+      plan.aspects[index_of(c)] =
+          grid.reference_spacing(gain_axis(grid.model, c)) / grid.reference_spacing(first_curl_axis(c));
+    }
   }
-  return feature;
+  plan.media = mesh_media(problem, plan.precision, plan.layout, mesher);
+  plan.media.first_state = plan.state_size;
+  plan.state_size += plan.media.state_size();
+}
+
+void name_poles(Plan& plan) {
+  for (const Component c : components(plan.model())) {
+    if (!is_electric(c)) continue;
+    const int slot = gain_slot(plan.model(), c);
+    for (int pole = 0; const Box& box : plan.media.pole_boxes[slot]) {
+      const auto add = [&](const char* variable, bool is_current) {
+        const std::string name = std::string(name_of(c)) + ".pole" + std::to_string(pole) + variable;
+        plan.state.push_back({name, c, box, plan.layout.fields, {slot, pole, is_current}});
+      };
+      add(".polarization", false);
+      if (plan.media.format.has_currents) add(".current", true);
+      ++pole;
+    }
+  }
 }
 
 // A profile varies along one axis. Along y or z each value fills a whole row of a vector's width.
@@ -74,15 +91,6 @@ void fill_table(Plan& plan, const Strides& table, Index3 at, std::int64_t count,
   });
 }
 
-void fill_zone(Plan& plan, const Feature& feature, const LossyZone& zone) {
-#pragma omp parallel for schedule(dynamic, 64) if (zone.box.size() > 100000)
-  for (const LossyRun& run : zone.runs) {
-    for (int k = 0; k < std::ssize(run.relaxation); ++k) {
-      fill_table(plan, feature.table.nth(k), run.box.lo, run.box.size(), run.relaxation[k]);
-    }
-  }
-}
-
 void fill_slab(Plan& plan, const Feature& feature, const std::vector<CpmlCoefficients>& profile) {
   Index3 at = feature.box.lo;
   for (const CpmlCoefficients& entry : profile) {
@@ -100,20 +108,16 @@ void fill_absorber(Plan& plan, const Feature& feature, const std::vector<double>
   }
 }
 
-void add_media(Plan& plan) {
-  const Mesher mesher(*plan.problem);
-  const std::vector<LossyZone> zones = mesh_media(plan, mesher);
+void add_layers(Plan& plan, const Mesher& mesher) {
   const std::vector<CpmlSlab> slabs = cpml_slabs(plan.grid(), plan.layout.active);
   const std::vector<CpmlSlab> absorbers = absorber_slabs(plan.grid(), plan.layout.active);
 
   std::int64_t table_size = 0;
-  for (const LossyZone& zone : zones) plan.features.push_back(reserve_zone(plan, zone, table_size));
   for (const CpmlSlab& slab : slabs) plan.features.push_back(reserve_slab(plan, slab, table_size));
   for (const CpmlSlab& slab : absorbers) plan.features.push_back(reserve_absorber(slab, table_size));
   plan.tables = ZeroedMemory(table_size * bytes_of(plan.precision));
 
   auto feature = plan.features.begin();
-  for (const LossyZone& zone : zones) fill_zone(plan, *feature++, zone);
   for (const CpmlSlab& slab : slabs) fill_slab(plan, *feature++, cpml_profile(*plan.problem, mesher, slab));
   for (const CpmlSlab& slab : absorbers) fill_absorber(plan, *feature++, absorber_profile(*plan.problem, slab));
 }
@@ -130,16 +134,18 @@ void add_taps(Plan& plan) {
 }  // namespace
 
 std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision, const Share& share) {
-  auto plan = std::make_shared<Plan>(Plan{.problem = &problem,
-                                          .precision = precision,
-                                          .share = share,
-                                          .layout = make_layout(problem.grid, share),
-                                          .gain_of = describe_gains(problem)});
+  auto plan = std::make_shared<Plan>(
+      Plan{.problem = &problem, .precision = precision, .share = share, .layout = make_layout(problem.grid, share)});
   add_fields(*plan);
-  add_media(*plan);
+  {
+    const Mesher mesher(problem);
+    add_media(*plan, mesher);
+    name_poles(*plan);
+    add_layers(*plan, mesher);
+  }
   add_drives(*plan);
   add_taps(*plan);
-  std::ranges::stable_sort(plan->features, {}, stage_of);
+  std::ranges::stable_sort(plan->features, {}, &Feature::half);
   return plan;
 }
 

@@ -10,6 +10,7 @@
 #include "solver/plan/drives.hpp"
 #include "solver/plan/feature.hpp"
 #include "solver/plan/layout.hpp"
+#include "solver/plan/media.hpp"
 #include "solver/plan/recording.hpp"
 
 namespace fdtd {
@@ -19,21 +20,12 @@ struct StoredArray {
   std::string name;
   Component component = Component::ez;  // whose samples and whose symmetry it has
   Box box;                              // ghosts included
-  Strides array;
+  Strides array;                        // for a pole, the first field's, which `MediaView::locate` translates
+  PoleVariable variable{};
 };
 
-/// What the update of one component multiplies its curl by.
-struct Gain {
-  int slot = -1;       // its array in `Plan::gains`, or -1 if it is the same everywhere
-  double uniform = 0;  // its value in that case
-  double aspect = 1;
-};
-
-inline int gain_arrays(const std::array<Gain, component_count>& gains) {
-  int count = 0;
-  for (const Gain& gain : gains) count += gain.slot >= 0 ? 1 : 0;
-  return count;
-}
+/// For each half of a step and each axis, a value for each stored index.
+using AxisTables = std::array<std::array<std::vector<double>, 3>, 2>;
 
 /// A problem turned into arrays and lists: all that a kernel needs, and nothing that changes while it runs.
 struct Plan {
@@ -42,11 +34,13 @@ struct Plan {
   Share share;
   Layout layout;
 
-  std::array<Gain, component_count> gain_of{};
-  ZeroedMemory gains;   // laid out like the fields
-  ZeroedMemory tables;  // the coefficients of lossy zones and the CPML
+  Media media;
+  std::array<double, component_count> uniform_gains{};  // of H, unless mu varies
+  std::array<double, component_count> aspects{};
+  AxisTables stretch;   // 3D: the reference spacing over each cell's own; empty if all cells are equal
+  ZeroedMemory tables;  // the profiles of the layers at the walls
 
-  std::vector<Feature> features;  // by stage, and within one in the order in which they act
+  std::vector<Feature> features;  // those of the first half, then the second, in the order in which they act
   std::vector<StoredArray> state;
   std::int64_t state_size = 0;  // in samples
 
@@ -56,24 +50,24 @@ struct Plan {
 
   const Grid& grid() const { return problem->grid; }
   Model model() const { return problem->grid.model; }
+  bool is_stretched() const { return !stretch[0][0].empty(); }
 
-  /// Reads one value of `gains` or `tables`.
-  double value(const ZeroedMemory& memory, std::int64_t offset) const {
-    return precision == Precision::float32 ? memory.as<float>()[offset] : memory.as<double>()[offset];
+  Brick brick_at(Index3 at) const { return media.bricks.as<Brick>()[layout.fields.offset(at) / brick_length]; }
+
+  /// A sample's value in one row of its entry in the palette.
+  double coefficient(Index3 at, int row) const {
+    const std::int64_t index = (std::int64_t{brick_at(at).entry()} + row) * brick_length + (at.x & (brick_length - 1));
+    return precision == Precision::float32 ? media.palette.as<float>()[index] : media.palette.as<double>()[index];
   }
+
+  /// What the update of a component multiplies its curl by.
   double gain(Component c, Index3 at) const {
-    const Gain& entry = gain_of[index_of(c)];
-    return entry.slot < 0 ? entry.uniform : value(gains, layout.fields.nth(entry.slot).offset(at));
+    const int slot = gain_slot(model(), c);
+    return slot < media.format.gains ? coefficient(at, slot) : uniform_gains[index_of(c)];
   }
 };
 
 /// Meshes a rank's share of a problem. The problem must outlive the plan.
 std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision, const Share& share);
-
-/// Calls `visit(float{})` or `visit(double{})`.
-template <class Visit>
-auto with_precision(Precision precision, const Visit& visit) {
-  return precision == Precision::float32 ? visit(float{}) : visit(double{});
-}
 
 }  // namespace fdtd

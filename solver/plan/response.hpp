@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "solver/mesh/mesher.hpp"
+#include "solver/model/problem.hpp"
+#include "solver/physics/relaxation.hpp"
 
 namespace fdtd {
 
@@ -10,6 +12,8 @@ namespace fdtd {
 struct Response {
   double gain = 0;
   std::vector<double> relaxation{};  // in the order of `RelaxTables`; empty without conduction and poles
+
+  int poles() const { return static_cast<int>(relaxation.size()) / (RelaxTables::count(1) - 1); }
 };
 
 /// `is_open_end` marks the absorbing end of a string.

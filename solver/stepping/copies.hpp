@@ -4,28 +4,59 @@
 #include <cmath>
 
 #include "solver/plan/ghosts.hpp"
+#include "solver/plan/halo.hpp"
 #include "solver/stepping/stepper.hpp"
 
 // Operations that move samples of the state, or only look at them.
 namespace fdtd {
 
+/// Reaches the samples of any array of the state, the sparse ones of poles too.
+template <class Real>
+struct StateAccess {
+  Real* state;
+  MediaView<Real> media;
+
+  FDTD_PORTABLE Real load(PoleVariable variable, std::int64_t offset) const {
+    const std::int64_t place = media.locate(variable, offset);
+    return place < 0 ? 0 : state[place];
+  }
+
+  FDTD_PORTABLE void store(PoleVariable variable, std::int64_t offset, Real value) const {
+    if (const std::int64_t place = media.locate(variable, offset); place >= 0) state[place] = value;
+  }
+};
+
+/// Between one array of the state and a dense copy.
 template <class Real>
 struct CopySamples {
-  const Real* source;
-  Strides from;
-  Real* target;
-  Strides to;
+  StateAccess<Real> state;
+  Real* copy;
+  bool is_out;
 
-  FDTD_PORTABLE void operator()(Index3 at) const { target[to.offset(at)] = source[from.offset(at)]; }
+  FDTD_PORTABLE void operator()(const CopyBlock& block, Index3 at) const {
+    if (is_out) {
+      copy[block.copy.offset(at)] = state.load(block.variable, block.state.offset(at));
+    } else {
+      state.store(block.variable, block.state.offset(at), copy[block.copy.offset(at)]);
+    }
+  }
+};
+
+template <class Real>
+struct CopyOneBlock {
+  CopySamples<Real> samples;
+  CopyBlock block;
+
+  FDTD_PORTABLE void operator()(Index3 at) const { samples(block, at); }
 };
 
 template <class Real>
 struct RefreshGhosts {
-  Real* state;
+  StateAccess<Real> state;
 
   FDTD_PORTABLE void operator()(const GhostBlock& block, Index3 at) const {
-    const Real value = block.sign == 0 ? 0 : state[block.images.offset(at)];
-    state[block.ghosts.offset(at)] = block.sign < 0 ? -value : value;
+    const Real value = block.sign == 0 ? 0 : state.load(block.variable, block.images.offset(at));
+    state.store(block.variable, block.ghosts.offset(at), block.sign < 0 ? -value : value);
   }
 };
 

@@ -33,8 +33,7 @@ struct SumEnergy {
   int segment;
   Box owned;
   Box tasks;
-  const Feature* zones;
-  int zone_count;
+  bool is_lossy;
   double* sums;
 
   FDTD_PORTABLE void operator()(Index3 task) const {
@@ -43,12 +42,9 @@ struct SumEnergy {
     const int start = segment_start + task.x % groups * Lanes;
     double lanes[Lanes] = {};
     for_each_component<M>([&](auto c) { add_field<decltype(c)::value>({start, task.y, task.z}, end, lanes); });
-    for (int zone = 0; zone < zone_count; ++zone) {
-      const Box row = intersection(zones[zone].box, {{start, task.y, task.z}, {end, task.y + 1, task.z + 1}});
-      for (int x = start; !row.empty() && x < row.hi.x; x += row_alignment) {
-        for (int i = 0; i < Lanes; ++i) lanes[i] += zone_energy(zones[zone], {x + i, task.y, task.z});
-      }
-    }
+    for_each_component<M, lossy_half(M)>([&](auto c) {
+      for (int x = start; is_lossy && x < end; x += row_alignment) add_poles(c, {x, task.y, task.z}, lanes);
+    });
     for (int i = 0; i < Lanes; ++i) sums[tasks.offset(task) * Lanes + i] = scale * lanes[i];
   }
 
@@ -61,7 +57,7 @@ struct SumEnergy {
   }
 
   FDTD_PORTABLE double row_weight(Component c, Index3 at) const {
-    double weight = 1 / grid.spacing[gain_axis(M, c)];
+    double weight = 1 / grid.reference_spacing(gain_axis(M, c));
     for (int axis = 1; axis < dimensions(M); ++axis) weight *= share(is_staggered(c, axis), axis, at[axis]);
     return weight;
   }
@@ -73,7 +69,7 @@ struct SumEnergy {
     for (Real& gain : uniform_gains) gain = pass.uniform_gains[index_of(C)];
     for (Index3 at = first; weight > 0 && at.x < end; at.x += row_alignment) {
       const std::int64_t offset = pass.fields.offset(at);
-      const Real* gains = pass.gains[index_of(C)] == nullptr ? uniform_gains : pass.gains[index_of(C)] + offset;
+      const Real* gains = pass.has_uniform_gain(C) ? uniform_gains : pass.media.gain_at(offset, gain_slot(M, C));
       double densities[Lanes];
       FDTD_SIMD
       for (int i = 0; i < Lanes; ++i) densities[i] = density<C>(offset + i, gains[i]);
@@ -103,34 +99,25 @@ struct SumEnergy {
   }
 
   // The gain has the losses and the poles' instant response folded in. This takes them out, and adds the poles.
-  FDTD_PORTABLE double zone_energy(const Feature& zone, Index3 at) const {
-    const Component c = zone.component;
-    if (!zone.box.contains(at)) return 0;
-    const std::int64_t offset = pass.fields.offset(at);
-    const double gain = pass.gains[index_of(c)][offset];
-    if (gain == 0) return 0;
+  FDTD_PORTABLE void add_poles(Component c, Index3 first, double (&lanes)[Lanes]) const {
+    const Brick brick = pass.media.brick_at(pass.fields.offset(first));
+    const PoleSet poles = pass.media.format.poles_of(brick);
+    for (int i = 0; brick.is_lossy() && i < Lanes; ++i) {
+      const std::int64_t offset = pass.fields.offset(first) + i;
+      const double gain = *pass.media.gain_at(offset, gain_slot(M, c));
+      const double inside = share(is_staggered(c, 0), 0, first.x + i);
+      if (gain == 0 || inside == 0) continue;
+      const auto data = brick_data<Pack<Real, 1>>(pass, brick, offset, gain_slot(M, c));
+      const auto table = [&](int k) -> double { return data.table(k).lanes[0]; };
+      const double field = pass.field(c)[offset];
 
-    const double field = pass.field(c)[offset];
-    const ArraysAt<const Real> table = arrays_at(pass.tables, zone.table, at);
-    const ArraysAt<Real> state = arrays_at(pass.state, zone.state, at);
-    double density = -field * field * *table[RelaxTables::loss] / 2;
-    for (int pole = 0; pole < zone.poles.count; ++pole) {
-      const double memory = *table[RelaxTables::memory(pole)];
-      const double coupling = *table[RelaxTables::coupling(pole)];
-      const double restoring = *table[RelaxTables::restoring(pole)];
-      const double polarization = *state[pole];
-      if (coupling == 0 || (memory == 0 && restoring >= 2)) continue;
-      if (memory == 0) {
-        const double instant = coupling / (2 - restoring);
-        const double whole = polarization + instant * field;
-        density += restoring / (2 * instant) * whole * whole - instant * field * field;
-      } else {
-        const double current = *state[zone.poles.current(pole)];
-        const double next = memory * current + coupling * field - restoring * polarization;
-        density += (restoring * polarization * polarization + (1 + memory) / 2 * current * next) / coupling;
+      double density = -field * field * share_of_loss(table(RelaxTables::loss));
+      for (int pole = 0; pole < poles.count; ++pole) {
+        const double current = poles.has_currents ? data.state(poles.current(pole)).lanes[0] : 0;
+        density += DiscretePole<double>::read(table, pole).energy(field, data.state(pole).lanes[0], current);
       }
+      lanes[i] += row_weight(c, first) * inside * density / gain;
     }
-    return row_weight(c, at) * share(is_staggered(c, 0), 0, at.x) * density / gain;
   }
 };
 
@@ -153,7 +140,7 @@ struct SumSlices {
 
 /// One term for each owned index along the split axis; if that is x, for each segment.
 template <Model M, class Machine, class Real>
-std::vector<double> sum_energy(Machine& machine, const Plan& plan, const Pass<Real>& pass, const List<Feature>& zones) {
+std::vector<double> sum_energy(Machine& machine, const Plan& plan, const Pass<Real>& pass) {
   using Operation = SumEnergy<M, Real, Machine::lanes>;
   const Grid& grid = plan.grid();
   const Box& owned = plan.layout.owned;
@@ -161,7 +148,7 @@ std::vector<double> sum_energy(Machine& machine, const Plan& plan, const Pass<Re
   Box tasks = owned;
   tasks.lo.x = owned.lo.x / segment * Operation::groups;
   tasks.hi.x = ceil_div(owned.hi.x, segment) * Operation::groups;
-  const double volume = grid.spacing[0] * grid.spacing[1] * grid.spacing[2];
+  const double volume = grid.reference_spacing(0) * grid.reference_spacing(1) * grid.reference_spacing(2);
   const double scale = M == Model::wave1d ? 0.5 : 0.5 * plan.problem->dt * volume;
 
   Index3 segments = tasks.shape();
@@ -172,7 +159,7 @@ std::vector<double> sum_energy(Machine& machine, const Plan& plan, const Pass<Re
   for (int axis = 0; axis < plan.layout.split_axis; ++axis) inner *= segments[axis];
 
   auto* sums = machine.template scratch<double>(partial_sums + count);
-  machine.for_each(tasks, Operation{grid, pass, scale, segment, owned, tasks, zones.shared(), zones.size(), sums},
+  machine.for_each(tasks, Operation{grid, pass, scale, segment, owned, tasks, plan.media.is_lossy, sums},
                    std::min(owned.shape().x, segment));
   machine.for_each(Box{{}, {count, 1, 1}},
                    SumSlices{sums, partial_sums / count / inner, count, inner, sums + partial_sums});

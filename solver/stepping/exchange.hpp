@@ -2,23 +2,10 @@
 
 #include <span>
 
-#include "solver/plan/halo.hpp"
+#include "solver/stepping/copies.hpp"
 #include "solver/stepping/machine.hpp"
 
 namespace fdtd {
-
-template <class Real>
-struct MoveHalo {
-  Real* state;
-  Real* message;
-  bool is_outgoing;
-
-  FDTD_PORTABLE void operator()(const HaloBlock& block, Index3 at) const {
-    Real& in_state = state[block.state.offset(at)];
-    Real& in_message = message[block.message.offset(at)];
-    (is_outgoing ? in_message : in_state) = is_outgoing ? in_state : in_message;
-  }
-};
 
 /// Trades ghosts with the neighbouring ranks. Between `start` and `finish` the machine can work on the interior.
 template <class Machine, class Real>
@@ -33,18 +20,18 @@ class Exchange {
         outbox_(machine.make_mailbox(halo_.outgoing.size() * sizeof(Real), neighbours_.reaches_gpu_memory())),
         inbox_(machine.make_mailbox(halo_.incoming.size() * sizeof(Real), neighbours_.reaches_gpu_memory())) {}
 
-  void start(Real* state) {
-    machine_.for_each(outgoing_, MoveHalo<Real>{state, reinterpret_cast<Real*>(outbox_.on_machine), true});
+  void start(const StateAccess<Real>& state) {
+    machine_.for_each(outgoing_, CopySamples<Real>{state, reinterpret_cast<Real*>(outbox_.on_machine), true});
     machine_.send(outbox_);
     // A CPU is busy from now until `finish`. A GPU's host is free by then, and waiting here would only idle the GPU.
     if constexpr (!Machine::works_alone) post();
   }
 
-  void finish(Real* state) {
+  void finish(const StateAccess<Real>& state) {
     if constexpr (Machine::works_alone) post();
     neighbours_.wait();
     machine_.receive(inbox_);
-    machine_.for_each(incoming_, MoveHalo<Real>{state, reinterpret_cast<Real*>(inbox_.on_machine), false});
+    machine_.for_each(incoming_, CopySamples<Real>{state, reinterpret_cast<Real*>(inbox_.on_machine), false});
   }
 
  private:
@@ -59,8 +46,8 @@ class Exchange {
   Machine& machine_;
   Neighbours& neighbours_;
   Halo halo_;
-  List<HaloBlock> outgoing_;
-  List<HaloBlock> incoming_;
+  List<CopyBlock> outgoing_;
+  List<CopyBlock> incoming_;
   Mailbox outbox_;
   Mailbox inbox_;
 };

@@ -13,7 +13,8 @@ class FeatureInMemory {
       : feature_(feature),
         fields_(pass.fields),
         field_(pass.field(feature.component)),
-        gains_(pass.gains[index_of(feature.component)]),
+        media_(pass.media),
+        gain_slot_(pass.has_uniform_gain(feature.component) ? -1 : gain_slot(pass.model, feature.component)),
         uniform_gain_(pass.uniform_gains[index_of(feature.component)]),
         tables_(pass.table_memory(feature, feature.effect, level)),
         state_(pass.state) {
@@ -27,12 +28,6 @@ class FeatureInMemory {
 
   /// Whether it is a tap that skips this step.
   FDTD_PORTABLE bool rests() const { return feature_.effect == Effect::record && records_ == nullptr; }
-
-  template <class Value>
-  FDTD_PORTABLE void relax_at(Index3 at) const {
-    Site<Value> site{*this, fields_.offset(at)};
-    relax(site, feature_.component, data_at<Value>(at), feature_.poles);
-  }
 
   template <class Value>
   FDTD_PORTABLE void absorb_at(Index3 at) const {
@@ -66,7 +61,8 @@ class FeatureInMemory {
     FDTD_PORTABLE Value field(Component /*c*/) const { return Value::load(owner.field_ + offset); }
     FDTD_PORTABLE void set(Component /*c*/, const Value& value) { value.store(owner.field_ + offset); }
     FDTD_PORTABLE Value gain(Component /*c*/) const {
-      return owner.gains_ == nullptr ? Value::all(owner.uniform_gain_) : Value::load(owner.gains_ + offset);
+      if (owner.gain_slot_ < 0) return Value::all(owner.uniform_gain_);
+      return Value::load(owner.media_.gain_at(offset, owner.gain_slot_));
     }
   };
 
@@ -79,7 +75,8 @@ class FeatureInMemory {
   Feature feature_;
   Strides fields_;
   Real* field_;
-  const Real* gains_;
+  MediaView<Real> media_;
+  int gain_slot_;  // -1 if the gain is uniform
   Real uniform_gain_;
   const Real* tables_;
   Real* state_;

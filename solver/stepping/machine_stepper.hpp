@@ -35,7 +35,7 @@ class MachineStepper final : public Stepper {
         schedule_(std::move(schedule)),
         depth_(plan_->share.ranks > 1 ? plan_->share.neighbours->agree_on_least(schedule_->depth())
                                       : schedule_->depth()),
-        state_(*machine_, *plan_, *schedule_, depth_),
+        state_(*machine_, *plan_, *schedule_),
         sources_(*machine_, *plan_),
         taps_(*machine_, *plan_) {}
 
@@ -81,9 +81,8 @@ class MachineStepper final : public Stepper {
   }
 
   std::vector<double> energy_terms() override {
-    return with_model(plan_->model(), [&](auto model) {
-      return sum_energy<decltype(model)::value>(*machine_, *plan_, state_.pass(), state_.zones());
-    });
+    return with_model(plan_->model(),
+                      [&](auto model) { return sum_energy<decltype(model)::value>(*machine_, *plan_, state_.pass()); });
   }
 
   std::optional<SampleLocation> find_non_finite() override {

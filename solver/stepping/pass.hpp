@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "solver/plan/bricks.hpp"
 #include "solver/plan/feature.hpp"
 
 namespace fdtd {
@@ -14,9 +15,10 @@ struct Pass {
   Real* state = nullptr;
   Real* next_state = nullptr;  // the same as `state` for a kernel that updates in place
 
-  const Real* gains[component_count]{};  // laid out like the first field; null where `uniform_gains` holds
+  MediaView<Real> media;
   Real uniform_gains[component_count]{};
   Real aspects[component_count]{};
+  const Real* stretch[2][3]{};  // by half and axis, at index 0; null if all cells are equal
   const Real* tables = nullptr;
   const Real* drives = nullptr;
   Real* records = nullptr;
@@ -26,7 +28,14 @@ struct Pass {
   int steps = 1;
 
   FDTD_PORTABLE Real* field(Component c) const { return state + slot_of(model, c) * fields.next; }
-  FDTD_PORTABLE bool has_uniform_gain(Component c) const { return is_magnetic(c) && gains[index_of(c)] == nullptr; }
+  FDTD_PORTABLE bool has_uniform_gain(Component c) const { return is_magnetic(c) && !media.format.mu_varies(); }
+
+  /// `offset` is a sample's in the first field.
+  template <class Value>
+  FDTD_PORTABLE Value gain(Model of_model, Component c, std::int64_t offset) const {
+    if (has_uniform_gain(c)) return Value::all(uniform_gains[index_of(c)]);
+    return Value::load_constant(media.gain_at(offset, gain_slot(of_model, c)));
+  }
 
   /// The memory that `feature.table` refers to, in the `level`-th step of this pass.
   FDTD_PORTABLE const Real* table_memory(const Feature& feature, Effect effect, int level) const {
@@ -57,12 +66,20 @@ struct MemorySite {
   FDTD_PORTABLE Value neighbour(Component c, int axis, int direction) const {
     return Value::load(address(c) + direction * (axis == 0 ? 1 : pass.fields.stride(axis)));
   }
-  FDTD_PORTABLE Value gain(Component c) const {
-    if (pass.has_uniform_gain(c)) return Value::all(pass.uniform_gains[index_of(c)]);
-    return Value::load(pass.gains[index_of(c)] + offset);
-  }
+  FDTD_PORTABLE Value gain(Component c) const { return pass.template gain<Value>(M, c, offset); }
   FDTD_PORTABLE Value aspect(Component c) const { return Value::all(pass.aspects[index_of(c)]); }
   FDTD_PORTABLE void set(Component c, const Value& value) { value.store(address(c)); }
+};
+
+/// The same on a graded grid.
+template <Model M, class Value>
+struct StretchedMemorySite : MemorySite<M, Value> {
+  Index3 at;
+
+  FDTD_PORTABLE Value stretch(Component c, int axis) const {
+    const auto* factor = this->pass.stretch[index_of(half_of(c))][axis] + at[axis];
+    return axis == 0 ? Value::load(factor) : Value::all(*factor);
+  }
 };
 
 /// Several arrays at one site.
@@ -107,5 +124,33 @@ struct FeatureData {
     if (writes) value.store(record_slot);
   }
 };
+
+/// The coefficients and the state of one component of a brick, at one site.
+template <class Value>
+struct BrickData {
+  using Real = typename Value::Real;
+  const Real* tables;
+  Real* poles;
+
+  FDTD_PORTABLE Value table(int k) const { return Value::load(tables + k * brick_length); }
+  FDTD_PORTABLE Value state(int k) const { return Value::load(poles + k * brick_length); }
+  FDTD_PORTABLE void set_state(int k, const Value& value) const { value.store(poles + k * brick_length); }
+};
+
+template <class Value, class Real>
+FDTD_PORTABLE BrickData<Value> brick_data(const Pass<Real>& pass, Brick brick, std::int64_t offset, int slot) {
+  const MediaView<Real>& media = pass.media;
+  return {media.entry_of(brick, offset) + media.format.table_row(slot, brick.poles()) * brick_length,
+          pass.state + media.state_of(brick, offset) + media.format.state_row(slot, brick.poles()) * brick_length};
+}
+
+/// Conduction and dispersion at a site in a lossy brick, with the state of its poles updated in place.
+template <Model M, class Site, class Real>
+FDTD_PORTABLE void relax_in_place(Site& site, const Pass<Real>& pass, Brick brick, std::int64_t offset) {
+  for_each_component<M, lossy_half(M)>([&](auto c) FDTD_ALWAYS_INLINE {
+    const auto data = brick_data<typename Site::Value>(pass, brick, offset, gain_slot(M, c));
+    relax(site, c, data, pass.media.format.poles_of(brick));
+  });
+}
 
 }  // namespace fdtd

@@ -11,22 +11,18 @@ namespace fdtd {
 template <class Real>
 class PinSamples {
  public:
-  PinSamples(const Grid& grid, const Pass<Real>& pass, Component c)
-      : free_(grid.free_samples(c)),
-        fields_(pass.fields),
-        field_(pass.field(c)),
-        gains_(pass.gains[index_of(c == Component::u ? Component::v : c)]) {}
+  PinSamples(const Grid& grid, const Pass<Real>& pass, Component c) : free_(grid.free_samples(c)), pass_(pass), c_(c) {}
 
   FDTD_PORTABLE void operator()(Index3 at) const {
-    const std::int64_t offset = fields_.offset(at);
-    if (!free_.contains(at) || (gains_ != nullptr && gains_[offset] == 0)) field_[offset] = 0;
+    const std::int64_t offset = pass_.fields.offset(at);
+    const bool is_metal = pass_.template gain<Pack<Real, 1>>(pass_.model, c_, offset).lanes[0] == 0;
+    if (!free_.contains(at) || is_metal) pass_.field(c_)[offset] = 0;
   }
 
  private:
   Box free_;
-  Strides fields_;
-  Real* field_;
-  const Real* gains_;
+  Pass<Real> pass_;
+  Component c_;
 };
 
 /// Takes H, or v, half a step back from rest:  F(-dt / 2) = F(0) - gain curl / 2.
@@ -45,24 +41,25 @@ struct StepHalfBack {
   }
 };
 
-/// Puts a lossy zone at rest.
-template <class Real>
-struct StartZone {
+/// Puts the lossy samples at rest.
+template <Model M, class Real>
+struct StartLosses {
   Pass<Real> pass;
 
-  FDTD_PORTABLE void operator()(const Feature& zone, Index3 at) const {
-    const ArraysAt<const Real> table = arrays_at(pass.tables, zone.table, at);
-    const ArraysAt<Real> state = arrays_at(pass.state, zone.state, at);
-    Real& field = pass.field(zone.component)[pass.fields.offset(at)];
-    // An absorbing end's gain has the damper folded in.
-    if (pass.model == Model::wave1d) field /= 1 - *table[RelaxTables::loss] / 2;
-    // A Debye pole's state is P - instant E, and P starts at 0.
-    for (int pole = 0; pole < zone.poles.count; ++pole) {
-      const Real coupling = *table[RelaxTables::coupling(pole)];
-      if (coupling == 0 || *table[RelaxTables::memory(pole)] != 0) continue;
-      const Real span = 2 - *table[RelaxTables::restoring(pole)];
-      *state[pole] = span > 0 ? -coupling / span * field : 0;
-    }
+  FDTD_PORTABLE void operator()(Index3 at) const {
+    const std::int64_t offset = pass.fields.offset(at);
+    const Brick brick = pass.media.brick_at(offset);
+    if (!brick.is_lossy()) return;
+    for_each_component<M, lossy_half(M)>([&](auto c) {
+      const auto data = brick_data<Pack<Real, 1>>(pass, brick, offset, gain_slot(M, c));
+      const auto table = [&](int k) { return data.table(k).lanes[0]; };
+      Real& field = pass.field(c)[offset];
+      // An absorbing end's gain has the damper folded in.
+      if (M == Model::wave1d) field /= 1 - share_of_loss(table(RelaxTables::loss));
+      for (int pole = 0; pole < brick.poles(); ++pole) {
+        data.set_state(pole, {DiscretePole<Real>::read(table, pole).state_at_rest(field)});
+      }
+    });
   }
 };
 

@@ -18,30 +18,25 @@ namespace fdtd {
 template <class Machine, class Real>
 class State {
  public:
-  State(Machine& machine, const Plan& plan, const Schedule<Real>& schedule, int /*depth*/)
-      : machine_(machine), plan_(plan), ghosts_(machine, ghost_blocks(plan, schedule.depth())) {
-    if (plan.share.ranks > 1) exchange_.emplace(machine, plan, schedule.depth());
+  State(Machine& machine, const Plan& plan, const Schedule<Real>& schedule)
+      : machine_(machine), plan_(plan), ghosts_(machine, ghost_blocks(plan, schedule.ghost_depth())) {
+    if (plan.share.ranks > 1) exchange_.emplace(machine, plan, schedule.ghost_depth());
     pass_.model = plan.model();
     pass_.fields = plan.layout.fields;
     pass_.state = machine.template allocate<Real>(plan.state_size);
     pass_.next_state = schedule.updates_in_place() ? pass_.state : machine.template allocate<Real>(plan.state_size);
-    pass_.tables = share(plan.tables);
-    const Real* gains = share(plan.gains);
-    for (int c = 0; c < component_count; ++c) {
-      const Gain& gain = plan.gain_of[c];
-      pass_.gains[c] = gain.slot < 0 ? nullptr : gains + gain.slot * pass_.fields.next;
-      pass_.uniform_gains[c] = static_cast<Real>(gain.uniform);
-      pass_.aspects[c] = static_cast<Real>(gain.aspect);
-    }
-    std::vector<Feature> zones;
-    std::ranges::copy_if(plan.features, std::back_inserter(zones),
-                         [](const Feature& feature) { return feature.effect == Effect::relax; });
-    zones_ = List(machine, std::move(zones));
+    pass_.tables = share<Real>(plan.tables);
+    pass_.media = plan.media.view<Real>();
+    pass_.media.bricks = share<Brick>(plan.media.bricks);
+    pass_.media.palette = share<Real>(plan.media.palette);
+    std::ranges::copy(plan.uniform_gains, pass_.uniform_gains);
+    std::ranges::copy(plan.aspects, pass_.aspects);
+    if (plan.is_stretched()) upload_stretch();
   }
 
   /// The state as it is, with fresh ghosts.
   const Pass<Real>& pass() {
-    if (start_refresh()) exchange_->finish(pass_.state);
+    if (start_refresh()) exchange_->finish(access());
     return pass_;
   }
 
@@ -52,7 +47,7 @@ class State {
     prepare(pass);
     if (start_refresh()) {
       schedule.run_interior(pass);
-      exchange_->finish(pass_.state);
+      exchange_->finish(access());
       schedule.run_rim(pass);
     } else {
       schedule.run(pass);
@@ -61,18 +56,17 @@ class State {
     ghosts_are_stale_ = true;
   }
 
-  const List<Feature>& zones() const { return zones_; }
-
   void read(const StoredArray& stored, const Box& box, std::span<Real> values) {
     Real* dense = machine_.template scratch<Real>(box.size());
-    machine_.for_each(box, CopySamples<Real>{pass().state, stored.array, dense, dense_strides(box)});
+    pass();
+    copy(stored, box, {access(), dense, true});
     machine_.download(dense, values.first(box.size()));
   }
 
   void write(const StoredArray& stored, const Box& box, std::span<const Real> values) {
     Real* dense = machine_.template scratch<Real>(box.size());
     machine_.upload(dense, values.first(box.size()));
-    machine_.for_each(box, CopySamples<Real>{dense, dense_strides(box), pass_.state, stored.array});
+    copy(stored, box, {access(), dense, false});
     ghosts_are_stale_ = true;
   }
 
@@ -97,8 +91,8 @@ class State {
   void start_from_rest() {
     with_model(plan_.model(), [&](auto model) {
       machine_.for_each(plan_.layout.owned, StepHalfBack<decltype(model)::value, Real>{pass()});
+      if (plan_.media.is_lossy) machine_.for_each(plan_.layout.owned, StartLosses<decltype(model)::value, Real>{pass_});
     });
-    machine_.for_each(zones_, StartZone<Real>{pass_});
     ghosts_are_stale_ = true;
   }
 
@@ -106,19 +100,36 @@ class State {
   // Returns whether ghosts from other ranks are now on their way.
   bool start_refresh() {
     if (!std::exchange(ghosts_are_stale_, false)) return false;
-    machine_.for_each(ghosts_, RefreshGhosts<Real>{pass_.state});
-    if (exchange_) exchange_->start(pass_.state);
+    machine_.for_each(ghosts_, RefreshGhosts<Real>{access()});
+    if (exchange_) exchange_->start(access());
     return exchange_.has_value();
   }
 
-  const Real* share(const ZeroedMemory& memory) {
-    return machine_.share(memory.as<const Real>(), static_cast<std::int64_t>(memory.size() / sizeof(Real)));
+  StateAccess<Real> access() const { return {pass_.state, pass_.media}; }
+
+  void copy(const StoredArray& stored, const Box& box, const CopySamples<Real>& samples) {
+    machine_.for_each(box, CopyOneBlock<Real>{samples, {box, stored.array, dense_strides(box), stored.variable}});
+  }
+
+  template <class T>
+  const T* share(const ZeroedMemory& memory) {
+    return machine_.share(memory.as<const T>(), static_cast<std::int64_t>(memory.size() / sizeof(T)));
+  }
+
+  void upload_stretch() {
+    for (int half = 0; half < 2; ++half) {
+      for (int axis = 0; axis < 3; ++axis) {
+        const std::vector<Real> factors(plan_.stretch[half][axis].begin(), plan_.stretch[half][axis].end());
+        Real* memory = machine_.template allocate<Real>(std::ssize(factors));
+        machine_.upload(memory, std::span(factors));
+        pass_.stretch[half][axis] = memory - plan_.layout.stored.lo[axis];
+      }
+    }
   }
 
   Machine& machine_;
   const Plan& plan_;
   List<GhostBlock> ghosts_;
-  List<Feature> zones_;
   std::optional<Exchange<Machine, Real>> exchange_;
   Pass<Real> pass_;
   bool ghosts_are_stale_ = false;

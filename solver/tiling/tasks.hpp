@@ -13,12 +13,6 @@ namespace fdtd {
 /// its threads' first rows, then their second rows, and so on, so a thread finds each of its rows at a constant offset.
 inline constexpr int local_state_group = 8;
 
-/// 3D: a feature's state passes from step to step through a local state that is a ring of this many planes.
-inline constexpr int ring_planes = 4;
-
-/// Whether a uniform medium with these poles can run as a `CommonMedium`.
-FDTD_PORTABLE constexpr bool is_common_medium(PoleSet poles) { return poles.count <= 1; }
-
 /// The part of a task that a warp loads at once.
 struct alignas(pack_bytes) TaskHead {
   int action = 0;              // see `action_of`
@@ -30,9 +24,6 @@ struct alignas(pack_bytes) TaskHead {
   int to_uptake = 0;             // 2D, absorb: from a decay in the table
   std::uint16_t rows = 0;        // 2D: those that meet the feature, one bit each
   bool state_is_shared = false;  // 2D: else it lies in the block's scratch memory
-  bool is_uniform = false;       // relax: all its samples have the same coefficients
-
-  PlaneRun planes;  // 3D: those in which it acts
 };
 
 /// One warp's work on one feature. A tile advances a private copy of the feature's state, halo included.
@@ -42,10 +33,9 @@ struct Task {
   Feature feature;
 };
 
-/// All the tasks of one warp, by stage.
+/// All the tasks of one warp, by half of the step.
 struct WarpTaskRange {
-  int stage_start[stage_count + 1]{};
-  PlaneRun idle;  // 3D: the longest run of planes in which none acts
+  int half_start[3]{};
 };
 
 /// The tasks of one tile, with the memory that their local states take.
@@ -58,7 +48,6 @@ struct TileWork {
 };
 
 /// For the tile at `origin`. Only its `owned` samples are recorded. Its `faces` get local states, but no tasks.
-TileWork assign_tasks(const Plan& plan, const TileShape& shape, const GpuLimits& gpu, Index3 origin, const Box& owned,
-                      unsigned faces);
+TileWork assign_tasks(const Plan& plan, const TileShape& shape, const GpuLimits& gpu, Index3 origin, const Box& owned);
 
 }  // namespace fdtd

@@ -13,13 +13,10 @@ namespace {
 constexpr double launch_cycles = 3500;
 constexpr double load_latency = 1500;
 constexpr double barrier_cycles = 130;
-constexpr double cycles_per_row = 9.5;         // one warp's pack of each component, on four schedulers
-constexpr double cycles_per_moved_row = 13;    // one warp's pack of one component, to or from memory
-constexpr double cycles_per_first_row = 250;   // of the first wave, whose tiles all wait for main memory at once
-constexpr double task_setup_steps = 7.5;       // a task's loads and stores cost as much as this many of its steps
-constexpr double plane_overhead_threads = 96;  // the fixed cost of a plane, as if it had this many more threads
-constexpr double row_overhead_threads = 2;     // likewise of a row, whose ends are read in part
-constexpr double face_share = 1.2;             // 3D: what a face of CPML adds to a tile
+constexpr double cycles_per_row = 9.5;        // one warp's pack of each component, on four schedulers
+constexpr double cycles_per_moved_row = 13;   // one warp's pack of one component, to or from memory
+constexpr double cycles_per_first_row = 250;  // of the first wave, whose tiles all wait for main memory at once
+constexpr double task_setup_steps = 7.5;      // a task's loads and stores cost as much as this many of its steps
 
 /// The cycles that a pass takes on one tile.
 struct TileCost {
@@ -102,15 +99,8 @@ TileCost cost_2d(const TileShape& shape) {
           .first = cycles_per_first_row * shape.size.y};
 }
 
-// A plane's trip through main memory costs as much as eight of its steps.
-TileCost cost_3d(const TileShape& shape) {
-  const double threads = shape.threads + plane_overhead_threads + row_overhead_threads * shape.size.y;
-  const double plain = shape.size.z * threads * 0.9 * (8 + shape.depth);
-  return {.plain = plain, .face = face_share * plain};
-}
-
 TileShape shape_2d(const Plan& plan, const GpuLimits& gpu, int pack) {
-  const std::int64_t gains = gain_arrays(plan.gain_of);
+  const std::int64_t gains = plan.media.format.gains;
   BestShape best(plan, gpu);
   for (const int rows : {tall_rows, short_rows}) {
     for (int warps = 2; warps <= most_warps(rows); ++warps) {
@@ -134,45 +124,17 @@ TileShape shape_2d(const Plan& plan, const GpuLimits& gpu, int pack) {
   return best.shape();
 }
 
-TileShape shape_3d(const Plan& plan, const GpuLimits& gpu, int pack) {
-  const int height = plan.layout.active.shape().z;
-  BestShape best(plan, gpu);
-  for (int threads = 2 * warp_size; threads <= most_plane_threads; threads += warp_size) {
-    for (int lanes = 4; lanes <= warp_size; lanes += 2) {
-      for (int depth = 1; depth <= plan.layout.max_depth; ++depth) {
-        for (int parts = 1; parts <= height; parts += 1 + parts / 16) {
-          // Six components for each step in flight, six on their way, and Ex and Ey of the plane above.
-          TileShape shape{.size = {lanes * pack, threads / lanes, ceil_div(height, parts) + 2 * depth},
-                          .depth = depth,
-                          .pack = pack,
-                          .threads = threads,
-                          .shared_bytes = std::int64_t{6 * depth + 8} * threads * pack_bytes};
-          shape.lead = {lead_to_whole_sectors(plan, shape), 0, depth};  // along z, to fill the pipeline
-          best.offer(shape, cost_3d(shape));
-        }
-      }
-    }
-  }
-  return best.shape();
-}
-
 }  // namespace
 
 Box tiled_region(const Plan& plan, const TileShape& shape) {
-  const Grid& grid = plan.grid();
-  Box region = plan.layout.reach(shape.depth);
-  // Samples on a conducting wall never change. The 3D kernel reads zeros beyond a tile, so it can leave them out.
-  for (int axis = 0; grid.dimensions() == 3 && axis < 3; ++axis) {
-    if (grid.walls[axis][1].conducts()) region.hi[axis] = std::min(region.hi[axis], grid.cells[axis]);
-  }
-  return aligned(region, shape.pack);
+  return aligned(plan.layout.reach(shape.depth), shape.pack);
 }
 
 Index3 tile_counts(const Plan& plan, const TileShape& shape) {
   const Index3 extent = tiled_region(plan, shape).shape();
   Index3 counts{1, 1, 1};
   for (int axis = 0; axis < plan.grid().dimensions(); ++axis) {
-    const int spared = axis == 2 ? 0 : 2 * shape.halo(axis) - shape.lead[axis];
+    const int spared = 2 * shape.halo(axis) - shape.lead[axis];
     counts[axis] = std::max(ceil_div(extent[axis] - spared, shape.size[axis] - 2 * shape.halo(axis)), 1);
   }
   return counts;
@@ -181,7 +143,7 @@ Index3 tile_counts(const Plan& plan, const TileShape& shape) {
 TileShape choose_tile_shape(const Plan& plan, const GpuLimits& gpu) {
   const int pack = pack_bytes / bytes_of(plan.precision);
   if (plan.model() == Model::wave1d) return shape_1d(plan, pack);
-  return plan.model() == Model::maxwell3d ? shape_3d(plan, gpu, pack) : shape_2d(plan, gpu, pack);
+  return shape_2d(plan, gpu, pack);
 }
 
 }  // namespace fdtd

@@ -3,12 +3,9 @@
 #include <cstdint>
 
 #include "solver/plan/plan.hpp"
+#include "solver/tiling/gpu_limits.hpp"
 
 namespace fdtd {
-
-inline constexpr int warp_size = 32;
-/// A GPU thread moves samples in packs of this many bytes.
-inline constexpr int pack_bytes = 16;
 
 /// 1D: the packs that a thread holds.
 inline constexpr int packs_1d = 8;
@@ -17,24 +14,6 @@ inline constexpr int tall_rows = 14;
 inline constexpr int short_rows = 4;
 constexpr int most_warps(int rows) { return rows == tall_rows ? 8 : 16; }
 inline constexpr int zero_packs = 128;  // in shared memory, for whatever lies beyond a tile or a feature
-/// 3D: the threads of a block.
-inline constexpr int most_plane_threads = 512;
-
-/// The planes from `first` up to `end`.
-struct PlaneRun {
-  int first = 0;
-  int end = 0;
-
-  int size() const { return end - first; }
-  FDTD_PORTABLE bool contains(int z) const { return z >= first && z < end; }
-};
-
-/// What the choice of a tile depends on.
-struct GpuLimits {
-  int multiprocessors = 0;
-  std::int64_t shared_memory = 0;  // bytes for one block
-};
-
 /// The tiles of cuda/blocked. A tile takes `depth` steps on the chip, and each step spoils one more layer at its rim,
 /// so tiles overlap and each stores only its middle.
 struct TileShape {

@@ -26,24 +26,23 @@ Tile place_tile(const Box& region, const TileShape& shape, int dimensions, Index
 }
 
 TileDraft draft_tile(const Plan& plan, TileShape shape, const GpuLimits& gpu, Tile tile) {
-  tile.has_uniform_gains =
-      plan.grid().dimensions() < 3 && has_uniform_gains(plan, {tile.origin, tile.origin + shape.size});
+  tile.has_uniform_gains = has_uniform_gains(plan, {tile.origin, tile.origin + shape.size});
   for (int index = 0; tile.has_uniform_gains && index < component_count; ++index) {
     const auto c = static_cast<Component>(index);
     if (has_component(plan.model(), c)) tile.uniform_gains[slot_of(plan.model(), c)] = plan.gain(c, tile.origin);
   }
   if (tile.has_uniform_gains && plan.grid().dimensions() == 2) {
     // All its warps share one warp's room for gains.
-    shape.shared_bytes -= std::int64_t{gain_arrays(plan.gain_of) * shape.threads - warp_size} * shape.rows * pack_bytes;
+    shape.shared_bytes -= std::int64_t{plan.media.format.gains * shape.threads - warp_size} * shape.rows * pack_bytes;
   }
-  return {tile, assign_tasks(plan, shape, gpu, tile.origin, tile.owned, tile.faces)};
+  return {tile, assign_tasks(plan, shape, gpu, tile.origin, tile.owned)};
 }
 
 // Says how a 2D tile runs, and how much shared memory it leaves free for the fields of the tile after it.
 void classify_tile_2d(const Plan& plan, const TileShape& shape, const GpuLimits& gpu, bool has_successors,
                       TileDraft& draft) {
   Tile& tile = draft.tile;
-  if (draft.work.tasks.empty() && !mu_varies(plan)) tile.kind = TileKind::dielectric;
+  if (draft.work.tasks.empty() && !plan.media.format.mu_varies()) tile.kind = TileKind::dielectric;
   if (draft.work.tasks.empty() && tile.has_uniform_gains) tile.kind = TileKind::plain;
   if (!has_successors) return;
 
@@ -53,24 +52,11 @@ void classify_tile_2d(const Plan& plan, const TileShape& shape, const GpuLimits&
   draft.work.shared_bytes = needed + tile.spare_fields * field_bytes;
 }
 
-std::vector<PlaneRun> find_gain_planes(const Plan& plan, const TileShape& shape, std::vector<TileDraft>& drafts,
-                                       int columns) {
-  const std::int64_t height = plan.layout.stored.shape().z;
-  std::vector<PlaneRun> planes(columns * height);
-#pragma omp parallel for schedule(dynamic)
-  for (int column = 0; column < columns; ++column) {
-    const Index3 origin = drafts[column].tile.origin;
-    std::ranges::copy(equal_planes(plan, {origin, origin + shape.size}), planes.begin() + column * height);
-  }
-  for (std::int64_t k = 0; k < std::ssize(drafts); ++k) drafts[k].tile.first_plane = k % columns * height;
-  return planes;
-}
-
 void append(const TileDraft& draft, Tiling& tiling) {
   Tile& tile = tiling.tiles.emplace_back(draft.tile);
   if (!draft.work.tasks.empty()) tile.first_warp_range = static_cast<int>(tiling.warp_ranges.size());
   for (WarpTaskRange range : draft.work.warp_ranges) {
-    for (int& start : range.stage_start) start += static_cast<int>(tiling.tasks.size());
+    for (int& start : range.half_start) start += static_cast<int>(tiling.tasks.size());
     tiling.warp_ranges.push_back(range);
   }
   tiling.tasks.insert(tiling.tasks.end(), draft.work.tasks.begin(), draft.work.tasks.end());
@@ -81,7 +67,7 @@ void append(const TileDraft& draft, Tiling& tiling) {
 }  // namespace
 
 Tiling make_tiling(const Plan& plan, const GpuLimits& gpu) {
-  Tiling tiling{.shape = choose_tile_shape(plan, gpu), .faces = find_faces(plan)};
+  Tiling tiling{.shape = choose_tile_shape(plan, gpu)};
   const TileShape& shape = tiling.shape;
   const int dimensions = plan.grid().dimensions();
   const Box region = tiled_region(plan, shape);
@@ -91,12 +77,9 @@ Tiling make_tiling(const Plan& plan, const GpuLimits& gpu) {
 #pragma omp parallel for schedule(dynamic, 8) if (region.size() > 500000)
   for (std::int64_t k = 0; k < places.size(); ++k) {
     Tile tile = place_tile(region, shape, dimensions, places.hi, places.sample(k));
-    tile.faces = faces_meeting(tiling.faces, {tile.origin, tile.origin + shape.size});
     drafts[k] = draft_tile(plan, shape, gpu, tile);
     if (dimensions == 2) classify_tile_2d(plan, shape, gpu, places.size() > gpu.multiprocessors, drafts[k]);
   }
-  if (dimensions == 3) tiling.gain_planes = find_gain_planes(plan, shape, drafts, places.hi.x * places.hi.y);
-
   // The cheap tiles fill the gaps at the end of a pass.
   std::ranges::stable_sort(drafts, std::greater{}, &TileDraft::cost);
   const auto rim = std::ranges::stable_partition(drafts, [&](const TileDraft& draft) {
@@ -106,23 +89,6 @@ Tiling make_tiling(const Plan& plan, const GpuLimits& gpu) {
   tiling.interior_tiles = static_cast<int>(drafts.size() - rim.size());
   for (const TileDraft& draft : drafts) append(draft, tiling);
   return tiling;
-}
-
-std::vector<std::vector<Feature>> independent_rounds(const Plan& plan, Stage stage) {
-  constexpr std::size_t longest_round = 256;  // bounds the search for a clash
-  std::vector<std::vector<Feature>> rounds;
-  for (const Feature& feature : plan.features) {
-    if (stage_of(feature) != stage) continue;
-    const auto clashes = [&](const Feature& other) {
-      const bool both_only_read = feature.effect == Effect::record && other.effect == Effect::record;
-      return other.component == feature.component && overlap(other.box, feature.box) && !both_only_read;
-    };
-    if (rounds.empty() || rounds.back().size() == longest_round || std::ranges::any_of(rounds.back(), clashes)) {
-      rounds.emplace_back();
-    }
-    rounds.back().push_back(feature);
-  }
-  return rounds;
 }
 
 }  // namespace fdtd

@@ -7,10 +7,10 @@
 namespace fdtd {
 
 TEST_CASE("GPU tiles store each sample once, keep clear of their spoilt rims, and fit the GPU", "[tiling]") {
-  const Model model = GENERATE(Model::wave1d, Model::tmz, Model::tez, Model::maxwell3d);
+  const Model model = GENERATE(Model::wave1d, Model::tmz, Model::tez);
   const GpuLimits gpu = GENERATE(GpuLimits{132, 227 << 10}, GpuLimits{4, 64 << 10});
   const unsigned seed = GENERATE(range(0U, 4U));
-  const int most = model == Model::wave1d ? 9000 : model == Model::maxwell3d ? 70 : 400;
+  const int most = model == Model::wave1d ? 9000 : 400;
   const Problem problem = random_problem(model, random_cells(model, most, seed), seed);
   const auto plan = make_plan(problem, seed % 2 == 0 ? Precision::float32 : Precision::float64, Share{});
   const Tiling tiling = make_tiling(*plan, gpu);

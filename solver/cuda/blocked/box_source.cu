@@ -20,39 +20,31 @@ PFN_cuTensorMapEncodeTiled_v12000 find_map_encoder() {
 
 }  // namespace
 
-BoxSourceMaker::BoxSourceMaker(const Layout& layout, Index3 box, bool uses_copy_engine)
-    : fields_(layout.fields),
-      stored_(layout.stored),
-      box_(box),
-      encode_(uses_copy_engine ? find_map_encoder() : nullptr) {}
-
 template <class Real>
-BoxSource<Real> BoxSourceMaker::make(const Real* memory, int arrays) const {
-  BoxSource<Real> source{.memory = memory,
-                         .arrays = fields_,
-                         .stored = stored_,
-                         .box_bytes = static_cast<unsigned>(sizeof(Real) * box_.x * box_.y)};
-  if (encode_ == nullptr) return source;
+BoxMap make_box_map(const BoxSource<Real>& source, int arrays, Index3 box) {
+  static const PFN_cuTensorMapEncodeTiled_v12000 encode = find_map_encoder();
+  BoxMap map{};
 
   // The axes are x, y, z and the array.
-  const Index3 shape = stored_.shape();
+  const Index3 shape = source.stored.shape();
   const auto wide = [](int size) { return static_cast<cuuint64_t>(size); };
   const cuuint64_t sizes[] = {wide(shape.x), wide(shape.y), wide(shape.z), wide(arrays)};
-  const cuuint64_t strides[] = {fields_.row * sizeof(Real), fields_.plane * sizeof(Real), fields_.next * sizeof(Real)};
-  const cuuint32_t box_sizes[] = {static_cast<cuuint32_t>(box_.x), static_cast<cuuint32_t>(box_.y), 1, 1};
+  const cuuint64_t strides[] = {source.arrays.row * sizeof(Real), source.arrays.plane * sizeof(Real),
+                                source.arrays.next * sizeof(Real)};
+  const cuuint32_t box_sizes[] = {static_cast<cuuint32_t>(box.x), static_cast<cuuint32_t>(box.y), 1, 1};
   const cuuint32_t every_sample[] = {1, 1, 1, 1};
   const CUresult status =
-      encode_(&source.map, sizeof(Real) == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32 : CU_TENSOR_MAP_DATA_TYPE_UINT64, 4,
-              const_cast<Real*>(memory + fields_.offset(stored_.lo)), sizes, strides, box_sizes, every_sample,
-              CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_NONE,
-              CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+      encode(&map, sizeof(Real) == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32 : CU_TENSOR_MAP_DATA_TYPE_UINT64, 4,
+             const_cast<Real*>(source.memory + source.arrays.offset(source.stored.lo)), sizes, strides, box_sizes,
+             every_sample, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_NONE,
+             CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (status != CUDA_SUCCESS) {
     throw RunError("CUDA failed while describing the grid to the copy engine: error " + std::to_string(status));
   }
-  return source;
+  return map;
 }
 
-template BoxSource<float> BoxSourceMaker::make(const float*, int) const;
-template BoxSource<double> BoxSourceMaker::make(const double*, int) const;
+template BoxMap make_box_map(const BoxSource<float>&, int, Index3);
+template BoxMap make_box_map(const BoxSource<double>&, int, Index3);
 
 }  // namespace fdtd

@@ -10,7 +10,7 @@ namespace fdtd {
 /// Shared memory that receives a box must start on a multiple of this many bytes.
 inline constexpr int box_alignment = 128;
 
-/// What a loader's threads wait on, in shared memory.
+/// What a TileLoader's threads wait on, in shared memory.
 using CopyBarrier = std::uint64_t;
 
 /// Copies boxes into a block's shared memory while it computes. Samples that are not stored read as 0.
@@ -22,8 +22,9 @@ class TileLoader {
   using Value = GpuPack<Real>;
 
  public:
-  /// A row of a box has `lanes` packs. The block must meet before the first `wait`.
-  __device__ TileLoader(CopyBarrier& barrier, int lanes) : barrier_(shared_address(&barrier)), lanes_(lanes) {
+  /// A box has `rows` rows of `lanes` packs. The block must meet before the first `wait`.
+  __device__ TileLoader(CopyBarrier& barrier, int lanes, int rows)
+      : barrier_(shared_address(&barrier)), lanes_(lanes), rows_(rows) {
 #if __CUDA_ARCH__ >= 900
     if (threadIdx.x != 0) return;
     asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier_) : "memory");
@@ -60,14 +61,15 @@ class TileLoader {
   }
 
   /// Starts to copy the box of one array whose lowest sample is `corner`.
-  __device__ __forceinline__ void fetch(const BoxSource<Real>& source, int array, Index3 corner, Value* target) const {
+  __device__ __forceinline__ void fetch(const BoxSource<Real>& source, [[maybe_unused]] const BoxMap& map, int array,
+                                        Index3 corner, Value* target) const {
 #if __CUDA_ARCH__ >= 900
     const Index3 at = corner - source.stored.lo;
     asm volatile(
         "mbarrier.expect_tx.shared::cta.b64 [%0], %1;\n"
         "cp.async.bulk.tensor.4d.shared::cluster.global.mbarrier::complete_tx::bytes"
         " [%2], [%3, {%4, %5, %6, %7}], [%0];" ::"r"(barrier_),
-        "r"(source.box_bytes), "r"(shared_address(target)), "l"(&source.map), "r"(at.x), "r"(at.y), "r"(at.z),
+        "r"(lanes_ * rows_ * pack_bytes), "r"(shared_address(target)), "l"(&map), "r"(at.x), "r"(at.y), "r"(at.z),
         "r"(array)
         : "memory");
 #else
@@ -88,12 +90,13 @@ class TileLoader {
   }
 
   /// Only brings it as far as the L2 cache, where the copy engine can.
-  __device__ __forceinline__ void prefetch([[maybe_unused]] const BoxSource<Real>& source, [[maybe_unused]] int array,
+  __device__ __forceinline__ void prefetch([[maybe_unused]] const BoxSource<Real>& source,
+                                           [[maybe_unused]] const BoxMap& map, [[maybe_unused]] int array,
                                            [[maybe_unused]] Index3 corner) const {
 #if __CUDA_ARCH__ >= 900
     const Index3 at = corner - source.stored.lo;
-    asm volatile("cp.async.bulk.prefetch.tensor.4d.L2.global [%0, {%1, %2, %3, %4}];" ::"l"(&source.map), "r"(at.x),
-                 "r"(at.y), "r"(at.z), "r"(array));
+    asm volatile("cp.async.bulk.prefetch.tensor.4d.L2.global [%0, {%1, %2, %3, %4}];" ::"l"(&map), "r"(at.x), "r"(at.y),
+                 "r"(at.z), "r"(array));
 #endif
   }
 
@@ -121,18 +124,18 @@ class TileLoader {
 #endif
   }
 
-  /// Waits for everyone's packs.
-  __device__ __forceinline__ void wait_for_block() {
-    wait();
-#if __CUDA_ARCH__ < 900
-    __syncthreads();
+  /// Whether each thread waits only for its own packs, so that the threads must meet before they read each other's.
+#if __CUDA_ARCH__ >= 900
+  static constexpr bool threads_copy = false;
+#else
+  static constexpr bool threads_copy = true;
 #endif
-  }
 
  private:
   unsigned barrier_;
   unsigned parity_ = 0;
   int lanes_;
+  int rows_;
   int warp_ = warp_index();
 };
 

@@ -35,18 +35,4 @@ struct TileQueue {
   __device__ int tile_on(unsigned ticket, unsigned dealt) const { return static_cast<int>(dealt * gridDim.x + ticket); }
 };
 
-/// Lets the next pass set itself up during this one.
-__device__ inline void admit_next_pass() {
-#if __CUDA_ARCH__ >= 900
-  cudaTriggerProgrammaticLaunchCompletion();
-#endif
-}
-
-/// Waits until the last pass has stored everything. Before that, a block may read only what no pass writes.
-__device__ inline void follow_last_pass() {
-#if __CUDA_ARCH__ >= 900
-  cudaGridDependencySynchronize();
-#endif
-}
-
 }  // namespace fdtd

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+
+namespace fdtd {
+
+inline constexpr int warp_size = 32;
+
+/// A GPU thread moves samples in packs of this many bytes.
+inline constexpr int pack_bytes = 16;
+
+/// What the choice of a tile depends on.
+struct GpuLimits {
+  int multiprocessors = 0;
+  std::int64_t shared_memory = 0;  // bytes for one block
+  bool may_stay_resident = true;   // whether a small grid may stay on the chip from one pass to the next
+};
+
+}  // namespace fdtd
