@@ -9,7 +9,7 @@ namespace fdtd {
 /// Consecutive samples along x that are loaded, updated and stored together. The physics is written for any type
 /// with these operations: the GPU uses this one, and the CPU one that wraps its vector registers.
 template <class T, int Width>
-struct alignas(Width * sizeof(T)) Pack {
+struct alignas((Width & -Width) * sizeof(T)) Pack {
   using Real = T;
   static constexpr int width = Width;
 

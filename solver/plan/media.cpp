@@ -67,6 +67,11 @@ void require_countable(std::int64_t count, int bits, const char* what, const cha
 void place_bricks(Media& media, const PaletteBuilder& builder, std::int64_t count, int row_bytes) {
   std::vector<std::int64_t> first_rows;
   for (const PaletteBuilder::Entry& entry : builder.entries()) first_rows.push_back(entry.offset / row_bytes);
+  std::vector<std::int64_t> ends = first_rows;
+  ends.front() = std::ssize(media.palette) / row_bytes;
+  media.first_entry_ends.resize(std::min<std::size_t>(ends.size(), 64));
+  std::ranges::partial_sort_copy(ends, media.first_entry_ends);
+
   for (Brick& brick : std::span(media.bricks.as<Brick>(), count)) {
     brick = Brick(first_rows[brick.entry()], brick.terms(), brick.poles() > 0 ? media.poles : 0);
     media.poles += brick.poles();

@@ -12,6 +12,7 @@ struct Media {
   BrickFormat format;
   ZeroedMemory bricks;
   ZeroedMemory palette;
+  std::vector<std::int64_t> first_entry_ends;  // the rows at which the palette's first few entries end, in order
   PoleBoxes pole_boxes;
   std::int64_t poles = 0;  // of all bricks together
   bool is_lossy = false;   // anywhere

@@ -42,7 +42,12 @@ struct Pass {
     return effect == Effect::drive ? drives + (done + level) * feature.table.next : tables;
   }
 
-  /// Likewise for a tap; null if it skips the step.
+  /// Whether the `level`-th step of this pass ends on a multiple of `every`.
+  FDTD_PORTABLE bool samples_at(unsigned every, int level) const {
+    return every == 1 || static_cast<unsigned>(batch_start % every + done + level + 1) % every == 0;
+  }
+
+  /// The memory that `tap.table` refers to; null if it skips the step.
   FDTD_PORTABLE Real* record_memory(const Feature& tap, int level) const {
     if (tap.every == 1) return records + (done + level) * tap.table.next;
     // Counted from the last sampled step before the batch, which keeps the division short.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bit>
 #include <cstring>
 
 #include "solver/cuda/blocked/warp.cuh"
+#include "solver/plan/bricks.hpp"
 
 // Loads and stores of packs that pass the L1 cache by. Shared memory leaves little of it, and tasks and spilt
 // registers need that.
@@ -28,6 +30,12 @@ __device__ __forceinline__ void stream_out(const Value& value, typename Value::R
   memcpy(&bits, &value, sizeof(Value));
   asm volatile("st.global.L1::no_allocate.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(bits.x), "r"(bits.y),
                "r"(bits.z), "r"(bits.w));
+}
+
+__device__ __forceinline__ Brick stream_brick(const Brick* from) {
+  std::uint64_t bits = 0;
+  asm volatile("ld.global.nc.L1::no_allocate.b64 %0, [%1];" : "=l"(bits) : "l"(from));
+  return std::bit_cast<Brick>(bits);
 }
 
 __device__ inline void prefetch_to_l2(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solver/physics/pack.hpp"
-#include "solver/tiling/tile_shape.hpp"
+#include "solver/tiling/gpu_limits.hpp"
 
 // Packs, and how the lanes of a warp pass them around.
 namespace fdtd {
