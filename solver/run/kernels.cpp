@@ -8,6 +8,7 @@
 #include "solver/core/errors.hpp"
 #include "solver/cpu/steppers.hpp"
 #include "solver/cuda/steppers.hpp"
+#include "solver/plan/brick_mesher.hpp"
 #include "solver/plan/footprint.hpp"
 #include "solver/run/devices.hpp"
 
@@ -28,6 +29,16 @@ const std::vector<Kernel>& kernel_registry() {
 }
 
 bool has_processor(const Kernel& kernel) { return kernel.backend == "cpu" || !survey_gpus().gpus.empty(); }
+
+// cuda/blocked in 2D expands the gains for the copy engine, and lists the lossy packs of its overlapping tiles.
+std::int64_t predict_tiling_bytes(const Problem& problem, Precision precision, const Share& share,
+                                  const Footprint& footprint) {
+  const Layout layout = make_layout(problem.grid, share);
+  const std::int64_t array = layout.room(1) * bytes_of(precision);
+  const std::int64_t beside_fields =
+      footprint.state - layout.room(field_count(problem.grid.model)) * bytes_of(precision);
+  return brick_format(problem).gains * array + std::min(beside_fields, 2 * array);
+}
 
 // The kernels that the settings allow and that can run here, the fastest first.
 std::vector<Kernel> candidate_kernels(Model model, const RunSettings& settings) {
@@ -84,7 +95,9 @@ MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel
   const Footprint footprint = predict_footprint(problem, precision, share);
   const std::int64_t all = kernel.state_copies * footprint.state + footprint.coefficients + footprint.buffers;
   if (kernel.backend == "cpu") return {.host = all};
-  return {.host = footprint.coefficients, .device = all};
+  const bool has_tiles = kernel.name == "blocked" && problem.grid.dimensions() == 2;
+  return {.host = footprint.coefficients,
+          .device = all + (has_tiles ? predict_tiling_bytes(problem, precision, share, footprint) : 0)};
 }
 
 std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel,

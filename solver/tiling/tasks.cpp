@@ -1,9 +1,6 @@
 #include "solver/tiling/tasks.hpp"
 
 #include <algorithm>
-#include <bit>
-
-#include "solver/tiling/uniformity.hpp"
 
 namespace fdtd {
 namespace {
@@ -15,10 +12,8 @@ unsigned bits_between(int first, int end) {
 
 class TaskAssigner {
  public:
-  TaskAssigner(const Plan& plan, const TileShape& shape, const GpuLimits& gpu, Index3 origin)
-      : plan_(plan), shape_(shape), gpu_(gpu), origin_(origin), by_warp_(shape.threads / warp_size) {
-    work_.shared_bytes = shape.shared_bytes;
-  }
+  TaskAssigner(const Plan& plan, const TileShape& shape, Index3 origin, LocalMemory& memory)
+      : plan_(plan), shape_(shape), origin_(origin), memory_(memory), by_warp_(shape.threads / warp_size) {}
 
   // `met` is the feature's part of the tile, in whole packs.
   void add(const Feature& feature, const Box& met) {
@@ -26,8 +21,8 @@ class TaskAssigner {
     const Box local{met.lo - origin_, met.hi - origin_};
     if (plan_.grid().dimensions() == 1) {
       by_warp_[0].push_back(task);
-    } else if (!add_in_2d(task, local)) {
-      return;
+    } else {
+      add_in_2d(task, local);
     }
     work_.cost += feature.effect == Effect::absorb ? 2 : 1;
   }
@@ -47,48 +42,41 @@ class TaskAssigner {
   }
 
  private:
-  // Returns whether any warp has work to do.
-  bool add_in_2d(Task task, const Box& met) {
+  void add_in_2d(Task task, const Box& met) {
     const int first_lane = met.lo.x / shape_.pack;
     const int lanes = met.shape().x / shape_.pack;
     const int first_warp = met.lo.y / shape_.rows;
     const int end_warp = ceil_div(met.hi.y, shape_.rows);
     task.head.lanes = bits_between(first_lane, first_lane + lanes);
-    if (task.feature.effect == Effect::absorb) task.head.to_uptake = static_cast<int>(task.feature.table.next);
-    task.local_state_next = round_up(lanes * (end_warp - first_warp), local_state_group) * shape_.rows * shape_.pack;
+    if (task.feature.effect == Effect::absorb) {
+      const int threads = round_up(lanes * (end_warp - first_warp), local_state_group);
+      const LocalPlace place = memory_.take(std::int64_t{threads} * shape_.rows);
+      task.head.local_state = place.first_pack * shape_.pack;
+      task.head.state_is_shared = place.is_shared;
+      task.head.to_uptake = static_cast<int>(task.feature.table.next);
+    }
 
-    const int sample_bytes = pack_bytes / shape_.pack;
-    const std::int64_t samples = std::int64_t{task.local_state_next} * (task.feature.effect == Effect::absorb ? 1 : 0);
-    task.head.state_is_shared = work_.shared_bytes + samples * sample_bytes <= gpu_.shared_memory;
-    task.head.local_state =
-        static_cast<int>(task.head.state_is_shared ? work_.shared_bytes / sample_bytes : work_.scratch);
-
-    bool has_work = false;
     for (int warp = first_warp; warp < end_warp; ++warp) {
       const int y = warp * shape_.rows;
       task.head.local_state_thread = (warp - first_warp) * lanes - first_lane;
       task.head.rows = bits_between(met.lo.y - y, std::min(met.hi.y - y, shape_.rows));
       task.head.table = task.feature.table.offset(origin_ + along(1, y));
       by_warp_[warp].push_back(task);
-      has_work = true;
     }
-    if (has_work && task.head.state_is_shared) work_.shared_bytes += samples * sample_bytes;
-    if (has_work && !task.head.state_is_shared) work_.scratch += samples;
-    return has_work;
   }
 
   const Plan& plan_;
   const TileShape& shape_;
-  const GpuLimits& gpu_;
   Index3 origin_;
+  LocalMemory& memory_;
   std::vector<std::vector<Task>> by_warp_;
   TileWork work_;
 };
 
 }  // namespace
 
-TileWork assign_tasks(const Plan& plan, const TileShape& shape, const GpuLimits& gpu, Index3 origin, const Box& owned) {
-  TaskAssigner assigner(plan, shape, gpu, origin);
+TileWork assign_tasks(const Plan& plan, const TileShape& shape, Index3 origin, const Box& owned, LocalMemory& memory) {
+  TaskAssigner assigner(plan, shape, origin, memory);
   for (const Feature& feature : plan.features) {
     const Box reach = feature.effect == Effect::record ? owned : Box{origin, origin + shape.size};
     const Box met = intersection(aligned(feature.box, shape.pack), reach);

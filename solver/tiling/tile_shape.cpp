@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include "solver/core/errors.hpp"
+#include "solver/tiling/filling.hpp"
+#include "solver/tiling/uniformity.hpp"
 
 namespace fdtd {
 namespace {
@@ -99,8 +102,58 @@ TileCost cost_2d(const TileShape& shape) {
           .first = cycles_per_first_row * shape.size.y};
 }
 
+/// What one window of the grid holds, and so the tiles around it.
+struct LossSample {
+  double share = 0;  // of its bricks that are lossy
+  int poles = 0;
+  bool is_filled = false;
+  bool has_uniform_gains = false;
+};
+
+std::vector<LossSample> sample_losses(const Plan& plan) {
+  constexpr int windows = 12;  // along each axis
+  const Box& stored = plan.layout.stored;
+  const Index3 size{std::min(128, stored.shape().x), std::min(96, stored.shape().y), 1};
+  std::vector<LossSample> samples;
+  if (!plan.media.is_lossy) return samples;
+  for_each_sample({{}, {windows, windows, 1}}, [&](Index3 place) {
+    const auto start = [&](int axis) {
+      return static_cast<int>(std::int64_t{stored.shape()[axis] - size[axis]} * (2 * place[axis] + 1) / (2 * windows));
+    };
+    const Index3 first = stored.lo + Index3{round_down(start(0), brick_length), start(1), 0};
+    const Box window{first, first + size};
+    const LossyBricks lossy = count_lossy_bricks(plan, window);
+    samples.push_back({static_cast<double>(lossy.count * brick_length) / static_cast<double>(window.size()),
+                       lossy.most_poles, common_medium(plan, window).has_value(), has_uniform_gains(plan, window)});
+  });
+  return samples;
+}
+
+// The cycles that losses add to a pass over the average tile.
+double loss_cycles(const Plan& plan, const GpuLimits& gpu, const TileShape& shape,
+                   const std::vector<LossSample>& samples) {
+  constexpr double scratch_slowdown = 4;
+  const BrickFormat& format = plan.media.format;
+  double cycles = 0;
+  for (const LossSample& sample : samples) {
+    const double rows = sample.share * shape.size.y;
+    const int arrays = sample.poles * format.state_rows_per_pole();
+    const int local_arrays = arrays + (sample.is_filled ? 0 : format.components);
+    const double bytes = (rows * (local_arrays + 0.25) - (sample.has_uniform_gains ? format.gains * shape.size.y : 0)) *
+                         warp_size * pack_bytes;
+    const bool fits = static_cast<double>(shape.shared_bytes) + bytes <= static_cast<double>(gpu.shared_memory);
+    const double listed = format.components * (20 + 8 * sample.poles) + 10 * arrays;
+    const double step = !fits              ? scratch_slowdown * listed
+                        : sample.is_filled ? 2 * format.components + 6 * arrays
+                                           : listed;
+    cycles += rows * (shape.depth * step + 2 * arrays * cycles_per_moved_row) / static_cast<double>(samples.size());
+  }
+  return cycles;
+}
+
 TileShape shape_2d(const Plan& plan, const GpuLimits& gpu, int pack) {
   const std::int64_t gains = plan.media.format.gains;
+  const std::vector<LossSample> losses = sample_losses(plan);
   BestShape best(plan, gpu);
   for (const int rows : {tall_rows, short_rows}) {
     for (int warps = 2; warps <= most_warps(rows); ++warps) {
@@ -117,7 +170,9 @@ TileShape shape_2d(const Plan& plan, const GpuLimits& gpu, int pack) {
         if (!shape.has_middle()) continue;
         const bool is_one_wave = tile_counts(plan, shape).product() <= gpu.multiprocessors;
         if (!is_one_wave) shape.lead.x = lead_to_whole_sectors(plan, shape);
-        best.offer(shape, cost_2d(shape));
+        TileCost cost = cost_2d(shape);
+        cost.plain += loss_cycles(plan, gpu, shape, losses);
+        best.offer(shape, cost);
       }
     }
   }

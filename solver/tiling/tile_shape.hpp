@@ -14,6 +14,7 @@ inline constexpr int tall_rows = 14;
 inline constexpr int short_rows = 4;
 constexpr int most_warps(int rows) { return rows == tall_rows ? 8 : 16; }
 inline constexpr int zero_packs = 128;  // in shared memory, for whatever lies beyond a tile or a feature
+
 /// The tiles of cuda/blocked. A tile takes `depth` steps on the chip, and each step spoils one more layer at its rim,
 /// so tiles overlap and each stores only its middle.
 struct TileShape {
@@ -25,6 +26,7 @@ struct TileShape {
   Index3 lead{};                  // how far the first tile starts below the samples to store
   std::int64_t shared_bytes = 0;  // without the state of features
 
+  int lanes() const { return size.x / pack; }  // 2D: the threads along x
   int halo(int axis) const { return axis == 0 ? round_up(depth, pack) : depth; }
   bool has_middle() const { return size.x > 2 * halo(0) && size.y > 2 * halo(1); }
 };

@@ -3,21 +3,31 @@
 #include <cstdint>
 #include <vector>
 
+#include "solver/tiling/filling.hpp"
+#include "solver/tiling/loss_list.hpp"
 #include "solver/tiling/tasks.hpp"
 
 namespace fdtd {
 
-/// A plain tile has uniform gains and no features. In a dielectric one, only the gains of E vary.
-enum class TileKind : std::uint8_t { plain, dielectric, general };
+/// Most 2D tiles have no features, and get code without them.
+enum class TileKind : std::uint8_t {
+  plain,       // uniform gains, and no losses
+  dielectric,  // only the gains of E vary
+  filled,      // uniform gains, and one common medium
+  general
+};
 
 struct alignas(pack_bytes) Tile {
   Index3 origin;
   Box owned;
   int first_warp_range = -1;          // its warps' entries in `Tiling::warp_ranges`, if it has tasks
   TileKind kind = TileKind::general;  // 2D
-  bool has_uniform_gains = false;     // 1D and 2D
-  int spare_fields = 0;               // 2D: how many fields of a tile fit in the shared memory that it leaves free
-  double uniform_gains[3]{};          // by `slot_of`
+  bool has_uniform_gains = false;
+  bool is_lossy = false;
+  int spare_fields = 0;       // 2D: how many fields of a tile fit in the shared memory that it leaves free
+  double uniform_gains[3]{};  // by `slot_of`
+  Filling filling;            // 2D
+  LossList losses;            // 2D: what the filling leaves
 
   FDTD_PORTABLE bool has_tasks() const { return first_warp_range >= 0; }
 };
@@ -29,9 +39,13 @@ struct Tiling {
   int interior_tiles = 0;  // these read no ghosts from other ranks, and come before those that do
   std::vector<WarpTaskRange> warp_ranges;
   std::vector<Task> tasks;
-  std::int64_t shared_bytes = 0;  // for each block, local states included
-  std::int64_t scratch = 0;       // samples of global memory for each block
+  LossArrays losses;
+  std::int64_t shared_bytes = 0;   // for each block, local states included
+  std::int64_t scratch_packs = 0;  // of global memory for each block
 };
+
+/// The tile at one `place` among the `counts` that cover a region.
+Tile place_tile(const Box& region, const TileShape& shape, int dimensions, Index3 counts, Index3 place);
 
 Tiling make_tiling(const Plan& plan, const GpuLimits& gpu);
 

@@ -23,4 +23,16 @@ bool has_uniform_gains(const Plan& plan, const Box& box) {
   return true;
 }
 
+LossyBricks count_lossy_bricks(const Plan& plan, const Box& box) {
+  const Box bricks = intersection(aligned(box, brick_length), plan.layout.stored);
+  LossyBricks lossy;
+  for (Index3 at = bricks.lo; plan.media.is_lossy && at.y < bricks.hi.y; ++at.y) {
+    for (at.x = bricks.lo.x; at.x < bricks.hi.x; at.x += brick_length) {
+      lossy.count += plan.brick_at(at).is_lossy() ? 1 : 0;
+      lossy.most_poles = std::max(lossy.most_poles, plan.brick_at(at).poles());
+    }
+  }
+  return lossy;
+}
+
 }  // namespace fdtd

@@ -5,7 +5,8 @@
 
 namespace fdtd {
 
-/// A pass of cuda/blocked over all tiles. Each model's is in a file of its own, since they are slow to compile.
+/// A pass of cuda/blocked over all tiles of a string or a 2D grid. Each model's is in a file of its own, since they are
+/// slow to compile.
 template <class Real>
 using BlockedKernel = void (*)(Pass<Real>, TileQueue<Real>);
 
@@ -15,7 +16,5 @@ template <class Real>
 BlockedKernel<Real> kernel_1d();
 template <Model M, class Real>
 BlockedKernel<Real> kernel_2d(int rows);
-template <class Real>
-BlockedKernel<Real> kernel_3d(bool mu_varies);
 
 }  // namespace fdtd

@@ -1,4 +1,5 @@
 #include "solver/cuda/blocked/kernels.cuh"
+#include "solver/cuda/blocked/launch.cuh"
 #include "solver/cuda/blocked/warp_tasks.cuh"
 
 // cuda/blocked on a string: a warp holds a tile in registers, each lane a stretch of consecutive samples, and lanes
@@ -47,7 +48,8 @@ class Tile1d {
   template <bool HasFeatures>
   __device__ __forceinline__ void run() {
     load();
-    if constexpr (HasFeatures) tasks_ = WarpTasks(queue_, tile_, 0);
+    if (HasFeatures && tile_.has_tasks()) tasks_ = WarpTasks(queue_, tile_, 0);
+    if (HasFeatures && tile_.is_lossy) find_lossy_packs();
 #pragma unroll 1
     for (int level = 0; level < pass_.steps; ++level) {
       half_step<Half::first, HasFeatures>(level);
@@ -58,20 +60,49 @@ class Tile1d {
 
  private:
   __device__ Index3 at(int index) const { return {x_ + index * Value::width, 0, 0}; }
+  __device__ std::int64_t offset_of(int index) const { return pass_.fields.offset(at(0)) + index * Value::width; }
+  /// Beyond the stored samples lies metal.
+  __device__ Brick brick_of(int index) const {
+    return at(index).x < queue_.stored.hi.x ? pass_.media.brick_at(offset_of(index)) : Brick{};
+  }
 
   __device__ __forceinline__ void load() {
-    const Real* gains = pass_.gains[index_of(Component::v)];
     const auto uniform_gain = static_cast<Real>(tile_.uniform_gains[slot_of(model, Component::v)]);
     FDTD_UNROLL
     for (int i = 0; i < packs_1d; ++i) {
-      const std::int64_t offset = pass_.fields.offset(at(0)) + i * Value::width;
+      const std::int64_t offset = offset_of(i);
       const bool is_stored = at(i).x < queue_.stored.hi.x;
       FDTD_UNROLL
       for (int slot = 0; slot < 2; ++slot) {
         stretch_.fields[slot][i] = load_or_zero<Value>(is_stored, pass_.state + slot * pass_.fields.next + offset);
       }
-      stretch_.gains[i] =
-          tile_.has_uniform_gains ? Value::all(uniform_gain) : load_or_zero<Value>(is_stored, gains + offset);
+      stretch_.gains[i] = Value::all(uniform_gain);
+    }
+    if (tile_.has_uniform_gains) return;
+    FDTD_UNROLL
+    for (int i = 0; i < packs_1d; ++i) {
+      const Brick brick = brick_of(i);
+      stretch_.gains[i] = Value::load_constant(pass_.media.entry_of(brick, offset_of(i)));
+    }
+  }
+
+  // A string has no poles.
+  __device__ __forceinline__ void find_lossy_packs() {
+    FDTD_UNROLL
+    for (int i = 0; i < packs_1d; ++i) {
+      if (!brick_of(i).is_lossy()) continue;
+      const Value loss = brick_data<Value>(pass_, brick_of(i), offset_of(i), 0).table(RelaxTables::loss);
+      for (const Real lane : loss.lanes) lossy_packs_ |= lane != 0 ? 1U << i : 0;
+    }
+  }
+
+  __device__ __forceinline__ void relax_lossy_packs() {
+    FDTD_UNROLL
+    for (int i = 0; i < packs_1d; ++i) {
+      if ((lossy_packs_ >> i & 1) == 0) continue;
+      Tile1dSite<Real> site{stretch_, i};
+      const Real* entry = pass_.media.entry_of(brick_of(i), offset_of(i));
+      relax(site, Component::v, BrickData<Value>{entry + pass_.media.format.table_row(0, 0) * brick_length}, PoleSet{});
     }
   }
 
@@ -89,18 +120,18 @@ class Tile1d {
 
   template <Half H, bool HasFeatures>
   __device__ __forceinline__ void half_step(int level) {
-    if constexpr (HasFeatures) act<before(H)>(level);
+    if (HasFeatures && H == lossy_half(model) && lossy_packs_ != 0) relax_lossy_packs();
     FDTD_UNROLL
     for (int i = 0; i < packs_1d; ++i) {
       Tile1dSite<Real> site{stretch_, i};
       update<model, H>(site);
     }
-    if constexpr (HasFeatures) act<after(H)>(level);
+    if constexpr (HasFeatures) act<H>(level);
   }
 
-  template <Stage S>
+  template <Half H>
   __device__ __forceinline__ void act(int level) {
-    tasks_.template for_each<model, S>([&](auto action, const TaskHead& /*head*/, const Task& task) {
+    tasks_.template for_each<model, H>([&](auto action, const TaskHead& /*head*/, const Task& task) {
       constexpr Effect effect = decltype(action)::effect;
       const Feature feature = task.feature;
       // Only its owner records a sample.
@@ -111,7 +142,7 @@ class Tile1d {
         if (!aim_at_table<effect>(pass_, feature, level, feature.table.offset(at(i)), data)) return;
         data.reads = data.writes = max(at(i).x, box.lo.x) < min(at(i + 1).x, box.hi.x);
         Tile1dSite<Real> site{stretch_, i};
-        action(site, data, PoleSet{});
+        action(site, data);
       }
     });
   }
@@ -120,6 +151,7 @@ class Tile1d {
   const TileQueue<Real>& queue_;
   const Tile& tile_;
   int x_;
+  unsigned lossy_packs_ = 0;  // one bit each
   WarpTasks tasks_;
   Tile1dRegisters<Real> stretch_;
 };
@@ -133,7 +165,7 @@ __global__ __launch_bounds__(tiles_per_block_1d* warp_size,
   const auto index = static_cast<int>(blockIdx.x) * tiles_per_block_1d + warp_index();
   if (index >= queue.count) return;
   const Tile& tile = queue.tiles[index];
-  if (tile.has_tasks()) {
+  if (tile.has_tasks() || tile.is_lossy) {
     Tile1d<Real>(pass, queue, tile).template run<true>();
   } else {
     Tile1d<Real>(pass, queue, tile).template run<false>();

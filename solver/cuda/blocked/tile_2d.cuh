@@ -1,6 +1,9 @@
 #pragma once
 
+#include "solver/cuda/blocked/filled_rows.cuh"
 #include "solver/cuda/blocked/kernels.cuh"
+#include "solver/cuda/blocked/launch.cuh"
+#include "solver/cuda/blocked/listed_losses.cuh"
 #include "solver/cuda/blocked/tile_2d_features.cuh"
 #include "solver/cuda/blocked/tile_loader.cuh"
 #include "solver/cuda/blocked/tile_lookahead.cuh"
@@ -8,8 +11,9 @@
 // cuda/blocked in 2D: a block holds a whole tile in registers for all the steps of a pass. Neighbours along x come by
 // shuffle; along y they are in the thread's own registers, or come from the next warp through shared memory.
 //
-// Shared memory holds the rows of E that warps show each other, some zeros, the rows of H, the gains, and the local
-// states. What they leave free at its end receives the fields of the block's next tile, while it computes this one.
+// Shared memory holds the rows of E that warps show each other, some zeros, the rows of H, the gains, and the state
+// of poles and CPML. What they leave free at its end receives the fields of the block's next tile, while it computes
+// this one.
 namespace fdtd {
 
 __device__ inline int fields_to_fetch(const Tile& tile, const Tile& next) {
@@ -21,6 +25,7 @@ class Tile2d {
   using Value = GpuPack<Real>;
   using Part = Tile2dFeature<M, Real, Rows>;
   static constexpr bool is_general = Kind == TileKind::general;
+  static constexpr bool gains_are_scalars = Kind == TileKind::plain || Kind == TileKind::filled;
 
  public:
   __device__ Tile2d(const Pass<Real>& pass, const TileQueue<Real>& queue, const TileLookahead<Real>& lookahead,
@@ -41,22 +46,26 @@ class Tile2d {
   __device__ __forceinline__ void run(int fetched) {
     load_gains();
     if (is_general && tile_.has_tasks()) tasks_ = WarpTasks(queue_, tile_, warp_index());
+    if (is_general) find_losses();
     if (fetched == 0) follow_last_pass();  // as late as a block's first tile can
+    if (is_filled()) filled_rows().load(first(), rows_meeting<Value, Rows>(queue_.stored, first()));
+    if (has_list()) listed_losses().load(queue_.losses, pass_.state);
     for_each_part([&](const Part& part) { part.load_local_state(first()); });
     load_fields(fetched);
+    if (is_filled() || has_list()) __pipeline_wait_prior(0);
     lookahead_.wait_for_next();
     __syncthreads();
     if (lookahead_.has_next()) loader_.send([&] { fetch(lookahead_.next()); });
 
-#pragma unroll 1
-    for (int level = 0; level < pass_.steps; ++level) {
-      half_step<Half::first>(level);
-      half_step<Half::second>(level);
-    }
+    take_steps();
     lookahead_.book();
 
     const RowSpan owned = rows_meeting<Value, Rows>(tile_.owned, first());
+    if (has_list())
+      listed_losses().store(queue_.losses, pass_.next_state,
+                            {tile_.owned.lo - tile_.origin, tile_.owned.hi - tile_.origin});
     store_fields(owned);
+    if (is_filled()) filled_rows().store(first(), owned);
     for_each_part([&](const Part& part) { part.store_local_state(first(), owned); });
   }
 
@@ -73,6 +82,24 @@ class Tile2d {
     return {pass_, head, task, reinterpret_cast<Real*>(shared_), queue_.block_scratch()};
   }
 
+  __device__ bool is_filled() const { return Kind == TileKind::filled || (is_general && is_filled_); }
+  __device__ bool has_list() const { return is_general && has_list_; }
+  __device__ FilledRows<M, Real, Rows> filled_rows() const { return {pass_, tile_.filling, shared_}; }
+
+  __device__ ListedLosses<M, Real> listed_losses() const {
+    const LossList& list = tile_.losses;
+    Value* local = list.local.is_shared ? shared_ : reinterpret_cast<Value*>(queue_.block_scratch());
+    const auto* tables = reinterpret_cast<const Value*>(queue_.losses.tables + list.first_table);
+    return {list, local + list.local.first_pack,
+            list.local_tables.is_shared ? shared_ + list.local_tables.first_pack : tables};
+  }
+
+  __device__ __forceinline__ void find_losses() {
+    is_filled_ = (tile_.filling.warps >> warp_index() & 1) != 0;
+    has_list_ = tile_.losses.count > 0;
+    if (has_list_) held_ = listed_losses().prepare(queue_.losses, shared_);
+  }
+
   template <class Visit>
   __device__ __forceinline__ void for_each_part(const Visit& visit) const {
     if (is_general) tasks_.for_each([&](const TaskHead& head, const Task& task) { visit(part_in(head, task)); });
@@ -83,7 +110,7 @@ class Tile2d {
     const int count = fields_to_fetch(tile_, next);
     FDTD_UNROLL
     for (int slot = 0; slot < 3; ++slot) {
-      if (slot < count) loader_.fetch(queue_.fields, slot, origin, landing(slot));
+      if (slot < count) loader_.fetch(queue_.fields.arrays, queue_.fields.map, slot, origin, landing(slot));
     }
   }
 
@@ -93,15 +120,15 @@ class Tile2d {
       uniform = pass_.uniform_gains[index_of(c)];
       if (pass_.has_uniform_gain(c)) return;
       const auto of_tile = static_cast<Real>(tile_.uniform_gains[slot_of(M, c)]);
-      if (Kind == TileKind::plain) {
+      if (gains_are_scalars) {
         uniform = of_tile;
       } else if (Kind == TileKind::general && tile_.has_uniform_gains) {
         if (threadIdx.x < Rows) registers_.gain(gain_slot(M, c), static_cast<int>(threadIdx.x)) = Value::all(of_tile);
       }
     });
     loader_.send([&] {
-      for (int slot = 0; Kind != TileKind::plain && !tile_.has_uniform_gains && slot < queue_.gain_arrays; ++slot) {
-        loader_.fetch(queue_.gains, slot, tile_.origin, gain_memory(slot));
+      for (int slot = 0; !gains_are_scalars && !tile_.has_uniform_gains && slot < pass_.media.format.gains; ++slot) {
+        loader_.fetch(queue_.gains.arrays, queue_.gains.map, slot, tile_.origin, gain_memory(slot));
       }
       loader_.close();
     });
@@ -120,7 +147,7 @@ class Tile2d {
         const Real* source = pass_.state + slot * pass_.fields.next + pass_.fields.offset(first());
         FDTD_UNROLL
         for (int row = 0; row < Rows; ++row) {
-          packs[row] = load_or_zero<Value>(Kind == TileKind::plain || rows.has(row), source + row * pass_.fields.row);
+          packs[row] = load_or_zero<Value>(gains_are_scalars || rows.has(row), source + row * pass_.fields.row);
         }
       }
     }
@@ -154,21 +181,52 @@ class Tile2d {
     }
   }
 
-  template <Half H>
-  __device__ __forceinline__ void half_step(int level) {
-    exchange_edges<H>();
-    if constexpr (Kind != TileKind::general) {
-      update_rows<H>(Kind == TileKind::plain ? VaryingGains::none : VaryingGains::electric);
+  __device__ __forceinline__ void take_steps() {
+    if constexpr (is_general) {
+#pragma unroll 1
+      for (int level = 0; level < pass_.steps; ++level) take_general_step(level);
+    } else if constexpr (Kind == TileKind::filled) {
+      filled_rows().with_relaxation([&](const auto& relax_rows) { take_simple_steps(relax_rows); });
     } else {
-      const bool mu_varies = !pass_.has_uniform_gain(M == Model::tmz ? Component::hx : Component::hz);
-      act<before(H)>(level, VaryingGains::electric);
-      if (H == Half::first && mu_varies) {
-        update_rows<H>(VaryingGains::all);
-      } else {
-        update_rows<H>(VaryingGains::electric);
-      }
-      act<after(H)>(level, H == Half::first && mu_varies ? VaryingGains::all : VaryingGains::electric);
+      take_simple_steps([](const auto& /*site*/) {});
     }
+  }
+
+  template <class Relax>
+  __device__ __forceinline__ void take_simple_steps(const Relax& relax_rows) {
+    constexpr VaryingGains varying = gains_are_scalars ? VaryingGains::none : VaryingGains::electric;
+#pragma unroll 1
+    for (int level = 0; level < pass_.steps; ++level) {
+      exchange_edges<Half::first>();
+      update_rows<Half::first>(varying);
+      exchange_edges<Half::second>();
+      relax_rows(Tile2dSite<M, Real, Rows>{pass_, registers_});
+      update_rows<Half::second>(varying);
+    }
+  }
+
+  // Relaxing E needs no H, so the list is worked through in the first half, between the barriers that a step has
+  // anyway.
+  __device__ __forceinline__ void take_general_step(int level) {
+    if (has_list() && held_.rows != 0) listed_losses().hand_in(held_, registers_.fields);
+    exchange_edges<Half::first>();
+    if (has_list()) listed_losses().relax_all();
+    const bool mu_varies = pass_.media.format.mu_varies();
+    if (mu_varies) {
+      update_rows<Half::first>(VaryingGains::all);
+    } else {
+      update_rows<Half::first>(VaryingGains::electric);
+    }
+    act<Half::first>(level, mu_varies ? VaryingGains::all : VaryingGains::electric);
+
+    exchange_edges<Half::second>();
+    if (has_list() && held_.rows != 0) listed_losses().take_back(held_, registers_.fields);
+    if (is_filled()) {
+      filled_rows().with_relaxation(
+          [&](const auto& relax_rows) { relax_rows(Tile2dSite<M, Real, Rows>{pass_, registers_}); });
+    }
+    update_rows<Half::second>(VaryingGains::electric);
+    act<Half::second>(level, VaryingGains::electric);
   }
 
   // The row that waits for another warp's goes last.
@@ -181,9 +239,9 @@ class Tile2d {
     }
   }
 
-  template <Stage S>
+  template <Half H>
   __device__ __forceinline__ void act(int level, VaryingGains varying) {
-    tasks_.template for_each<M, S>([&](auto action, const TaskHead& head, const Task& task) {
+    tasks_.template for_each<M, H>([&](auto action, const TaskHead& head, const Task& task) {
       part_in(head, task).act(action, {pass_, registers_, 0, varying}, level);
     });
   }
@@ -196,6 +254,9 @@ class Tile2d {
   Value* shared_;
   Value* among_zeros_;  // this thread's offset from their start
   WarpTasks tasks_;
+  bool is_filled_ = false;
+  bool has_list_ = false;
+  HeldPacks held_;
   Tile2dRegisters<Real, Rows> registers_;
 };
 
@@ -209,16 +270,16 @@ __global__ __launch_bounds__(most_warps(Rows) * warp_size,
   auto* shared = reinterpret_cast<Value*>(memory_2d);
   admit_next_pass();
   TileLookahead<Real> lookahead(queue);
-  TileLoader<Real, Rows> loader(barrier, warp_size);
+  TileLoader<Real, Rows> loader(barrier, warp_size, static_cast<int>(blockDim.x / warp_size) * Rows);
   for (unsigned k = threadIdx.x; k < zero_packs; k += blockDim.x) shared[blockDim.x + k] = Value::all(0);
   __syncthreads();
   // Main memory has little to do at the end of a pass, and too much at the start of the next.
   if (lookahead.has_next()) {
     loader.send([&] {
       const Tile& first = lookahead.current();
-      for (int slot = 0; slot < 3; ++slot) loader.prefetch(queue.fields, slot, first.origin);
-      for (int slot = 0; !first.has_uniform_gains && slot < queue.gain_arrays; ++slot)
-        loader.prefetch(queue.gains, slot, first.origin);
+      for (int slot = 0; slot < 3; ++slot) loader.prefetch(queue.fields.arrays, queue.fields.map, slot, first.origin);
+      for (int slot = 0; !first.has_uniform_gains && slot < pass.media.format.gains; ++slot)
+        loader.prefetch(queue.gains.arrays, queue.gains.map, slot, first.origin);
     });
   }
 
@@ -228,13 +289,15 @@ __global__ __launch_bounds__(most_warps(Rows) * warp_size,
       Tile2d<M, Real, Rows, TileKind::plain>(pass, queue, lookahead, loader, shared).run(fetched);
     } else if (kind == TileKind::dielectric) {
       Tile2d<M, Real, Rows, TileKind::dielectric>(pass, queue, lookahead, loader, shared).run(fetched);
+    } else if (kind == TileKind::filled) {
+      Tile2d<M, Real, Rows, TileKind::filled>(pass, queue, lookahead, loader, shared).run(fetched);
     } else {
       Tile2d<M, Real, Rows, TileKind::general>(pass, queue, lookahead, loader, shared).run(fetched);
     }
     if (!lookahead.has_next()) return;
     fetched = fields_to_fetch(lookahead.current(), lookahead.next());
     if (kind != TileKind::plain) __syncthreads();  // the next tile has other uses for this one's shared memory
-    if (kind == TileKind::general) loader.send([&] { loader.open(); });
+    if (kind == TileKind::filled || kind == TileKind::general) loader.send([&] { loader.open(); });
   }
 }
 

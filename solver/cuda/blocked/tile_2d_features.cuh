@@ -1,6 +1,5 @@
 #pragma once
 
-#include "solver/cuda/blocked/common_medium.cuh"
 #include "solver/cuda/blocked/streaming.cuh"
 #include "solver/cuda/blocked/tile_2d_site.cuh"
 #include "solver/cuda/blocked/warp_tasks.cuh"
@@ -21,34 +20,32 @@ class Tile2dFeature {
                            thread % local_state_group * Value::width;
     // A lane beside the feature reads zeros, which spares every row a test.
     Real* memory = head.state_is_shared || !is_met_ ? shared : scratch;
-    local_state_ = {memory + (is_met_ ? place : blockDim.x * Value::width), is_met_ ? task.local_state_next : 0};
+    local_state_ = memory + (is_met_ ? place : blockDim.x * Value::width);
   }
 
   /// `first` is the thread's pack in its first row.
   __device__ __forceinline__ void load_local_state(Index3 first) const {
+    if (!is_met_ || !has_state()) return;
     const std::int64_t pitch = feature_.state.row;
-    for (int k = 0; is_met_ && k < feature_.states(); ++k) {
-      const Real* source = arrays_at(pass_.state, feature_.state, first)[k];
-      Value packs[Rows];
-      FDTD_UNROLL
-      for (int row = 0; row < Rows; ++row) packs[row] = stream_in<Value>(rows_.has(row), source + row * pitch);
-      FDTD_UNROLL
-      for (int row = 0; row < Rows; ++row) packs[row].store(local_state_[k] + row * local_state_row);
-    }
+    const Real* source = pass_.state + feature_.state.offset(first);
+    Value packs[Rows];
+    FDTD_UNROLL
+    for (int row = 0; row < Rows; ++row) packs[row] = stream_in<Value>(rows_.has(row), source + row * pitch);
+    FDTD_UNROLL
+    for (int row = 0; row < Rows; ++row) packs[row].store(local_state_ + row * local_state_row);
   }
 
   __device__ __forceinline__ void store_local_state(Index3 first, RowSpan owned) const {
     const RowSpan rows = rows_ & owned;
+    if (rows.mask == 0 || !has_state()) return;
     const std::int64_t pitch = feature_.state.row;
-    for (int k = 0; rows.mask != 0 && k < feature_.states(); ++k) {
-      Real* target = arrays_at(pass_.next_state, feature_.state, first)[k];
-      Value packs[Rows];
-      FDTD_UNROLL
-      for (int row = 0; row < Rows; ++row) packs[row] = Value::load(local_state_[k] + row * local_state_row);
-      FDTD_UNROLL
-      for (int row = 0; row < Rows; ++row) {
-        if (rows.has(row)) stream_out(packs[row], target + row * pitch);
-      }
+    Real* target = pass_.next_state + feature_.state.offset(first);
+    Value packs[Rows];
+    FDTD_UNROLL
+    for (int row = 0; row < Rows; ++row) packs[row] = Value::load(local_state_ + row * local_state_row);
+    FDTD_UNROLL
+    for (int row = 0; row < Rows; ++row) {
+      if (rows.has(row)) stream_out(packs[row], target + row * pitch);
     }
   }
 
@@ -57,24 +54,20 @@ class Tile2dFeature {
     if constexpr (Act::effect == Effect::absorb && Act::axis == 0) {
       const ArraysAt<const Real> profile{pass_.tables + first_in_table(), head_.to_uptake};
       const Value tables[] = {load_or_zero<Value>(is_met_, profile[0]), load_or_zero<Value>(is_met_, profile[1])};
-      act_on_local_state(action, site, PoleSet{}, [&](int /*row*/, int k) { return tables[k]; });
+      act_on_local_state(action, site, [&](int /*row*/, int k) { return tables[k]; });
     } else if constexpr (Act::effect == Effect::absorb) {
       const Real* decay = kept_whole(pass_.tables + head_.table);
       const Real* profile[] = {decay, kept_whole(decay + head_.to_uptake)};
-      act_on_local_state(action, site, PoleSet{}, [&](int row, int k) {
+      act_on_local_state(action, site, [&](int row, int k) {
         return Value::all(rows_.has(row) ? __ldg(profile[k] + row * row_alignment) : 0);
       });
-    } else if constexpr (Act::effect == Effect::relax) {
-      if (!head_.is_uniform) return act_row_by_row(action, site, level);
-      const CommonMedium<Real> medium({pass_.tables + head_.table, feature_.table.next}, feature_.poles, is_met_);
-      const auto table = [&](int /*row*/, int k) { return Value::all(medium.tables[k]); };
-      medium.with_constant_poles([&](PoleSet poles) { act_on_local_state(action, site, poles, table); });
     } else {
       act_row_by_row(action, site, level);
     }
   }
 
  private:
+  __device__ bool has_state() const { return head_.action % action_kinds < damping; }
   __device__ std::int64_t first_in_table() const { return head_.table + lane_index() * Value::width; }
 
   /// Hides how an address was made, or else the compiler makes it again for each row.
@@ -90,18 +83,18 @@ class Tile2dFeature {
     int row;
 
     __device__ Value table(int k) const { return tables(row, k); }
-    __device__ Value state(int k) const { return Value::load(owner.local_state_[k] + row * local_state_row); }
-    __device__ void set_state(int k, const Value& value) const {
-      if (owner.is_met_) value.store(owner.local_state_[k] + row * local_state_row);
+    __device__ Value state(int /*k*/) const { return Value::load(owner.local_state_ + row * local_state_row); }
+    __device__ void set_state(int /*k*/, const Value& value) const {
+      if (owner.is_met_) value.store(owner.local_state_ + row * local_state_row);
     }
   };
 
   // `table(row, k)` must be 0 wherever the feature does not act.
   template <class Act, class Table>
-  __device__ __forceinline__ void act_on_local_state(Act action, Tile2dSite<M, Real, Rows> site, PoleSet poles,
+  __device__ __forceinline__ void act_on_local_state(Act action, Tile2dSite<M, Real, Rows> site,
                                                      const Table& table) const {
     FDTD_UNROLL
-    for (site.row = 0; site.row < Rows; ++site.row) action(site, LocalStateRow<Table>{*this, table, site.row}, poles);
+    for (site.row = 0; site.row < Rows; ++site.row) action(site, LocalStateRow<Table>{*this, table, site.row});
   }
 
   template <class Act>
@@ -111,12 +104,10 @@ class Tile2dFeature {
     if (!aim_at_table<Act::effect>(pass_, feature_, level, varies_along_x ? first_in_table() : head_.table, data))
       return;
     const std::int64_t pitch = feature_.table.row;
-    const PoleSet poles = feature_.poles;
     FDTD_UNROLL
     for (site.row = 0; site.row < Rows; ++site.row) {
       data.reads = data.writes = rows_.has(site.row);
-      data.old_state = data.new_state = {local_state_.first + site.row * local_state_row, local_state_.next};
-      action(site, data, poles);
+      action(site, data);
       if constexpr (Act::effect == Effect::record) {
         data.record_slot += pitch;
       } else {
@@ -130,7 +121,7 @@ class Tile2dFeature {
   const Feature& feature_;
   bool is_met_;
   RowSpan rows_;
-  ArraysAt<Real> local_state_;
+  Real* local_state_;  // of a CPML
 };
 
 }  // namespace fdtd

@@ -6,11 +6,6 @@
 // How a thread of the 2D cuda/blocked holds its part of a tile.
 namespace fdtd {
 
-/// The place of a component's gains among those of its model, E first.
-FDTD_PORTABLE constexpr int gain_slot(Model model, Component c) {
-  return model == Model::tmz ? (axis_of(c) + 1) % 3 : axis_of(c);
-}
-
 /// Some of a thread's rows, one bit each.
 struct RowSpan {
   unsigned mask = 0;
@@ -51,8 +46,8 @@ struct Tile2dSite {
 
   const Pass<Real>& pass;
   Tile2dRegisters<Real, Rows>& registers;
-  int row;
-  VaryingGains varying;
+  int row = 0;
+  VaryingGains varying = VaryingGains::none;
 
   __device__ Value field(Component c) const { return registers.fields[slot_of(M, c)][row]; }
   __device__ void set(Component c, const Value& value) { registers.fields[slot_of(M, c)][row] = value; }

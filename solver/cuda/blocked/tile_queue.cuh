@@ -5,25 +5,36 @@
 
 namespace fdtd {
 
+/// `LossArrays` in the GPU's memory.
+template <class Real>
+struct LossView {
+  const LossyPack* packs = nullptr;
+  const HeldPacks* holders = nullptr;
+  const Real* tables = nullptr;
+};
+
+/// 2D: arrays from which the tiles copy their boxes.
+template <class Real>
+struct TileSource {
+  BoxMap map{};
+  BoxSource<Real> arrays;
+};
+
 /// A `Tiling` in the GPU's memory.
 template <class Real>
 struct TileQueue {
-  BoxSource<Real> fields{};  // 2D and 3D: the state that the pass reads
-  BoxSource<Real> gains{};   // 2D
+  TileSource<Real> fields;  // of the state that the pass reads
+  TileSource<Real> gains;
   const Tile* tiles = nullptr;
   int count = 0;
   const WarpTaskRange* warp_ranges = nullptr;
   const Task* tasks = nullptr;
-  const PlaneRun* gain_planes = nullptr;
+  LossView<Real> losses;
   Box stored;
-  Box active;
-  Index3 tile_size;
-  int gain_arrays = 0;
   int shared_packs = 0;
   Real* scratch = nullptr;
   std::int64_t scratch_per_block = 0;
   unsigned* tickets = nullptr;
-  std::array<CpmlFace, face_count> faces{};  // 3D. As arguments of the kernel, they need no L1 cache.
 
   __device__ Real* block_scratch() const { return scratch + blockIdx.x * scratch_per_block; }
 

@@ -14,23 +14,19 @@ class WarpTasks {
   __device__ WarpTasks(const TileQueue<Real>& queue, const Tile& tile, int warp)
       : range_(queue.warp_ranges[tile.first_warp_range + warp]), tasks_(queue.tasks) {}
 
-  __device__ bool is_idle_in(int plane) const { return range_.idle.contains(plane); }
-
   /// Calls `visit(head, task)` for all of them.
   template <class Visit>
   __device__ __forceinline__ void for_each(const Visit& visit) const {
-    for_each_between(range_.stage_start[0], range_.stage_start[stage_count], visit);
+    for_each_between(range_.half_start[0], range_.half_start[2], visit);
   }
 
-  /// Calls `visit(action, head, task)` for those of one stage.
-  template <Model M, Stage S, class Visit>
+  /// Calls `visit(action, head, task)` for those of one half of a step.
+  template <Model M, Half H, class Visit>
   __device__ __forceinline__ void for_each(const Visit& visit) const {
-    if constexpr (can_have_features(M, S)) {
-      const auto dispatch = [&](const TaskHead& head, const Task& task) {
-        with_action<M, S>(head.action, [&](auto action) { visit(action, head, task); });
-      };
-      for_each_between(range_.stage_start[index_of(S)], range_.stage_start[index_of(S) + 1], dispatch);
-    }
+    const auto dispatch = [&](const TaskHead& head, const Task& task) {
+      with_action<M, H>(head.action, [&](auto action) { visit(action, head, task); });
+    };
+    for_each_between(range_.half_start[index_of(H)], range_.half_start[index_of(H) + 1], dispatch);
   }
 
  private:

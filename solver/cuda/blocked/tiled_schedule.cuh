@@ -1,0 +1,112 @@
+#pragma once
+
+#include <map>
+
+#include "solver/cuda/blocked/kernels.cuh"
+#include "solver/cuda/blocked/launch.cuh"
+#include "solver/stepping/schedule.hpp"
+
+namespace fdtd {
+
+/// Writes the gains of the palette to arrays like the fields, from which the copy engine can take boxes.
+template <class Real>
+struct ExpandGains {
+  MediaView<Real> media;
+  Strides fields;
+  Real* gains;
+
+  FDTD_PORTABLE void operator()(Index3 at) const {
+    const std::int64_t offset = fields.offset(at);
+    for (int slot = 0; slot < media.format.gains; ++slot)
+      gains[slot * fields.next + offset] = *media.gain_at(offset, slot);
+  }
+};
+
+template <class Real>
+LossView<Real> upload_losses(Gpu& gpu, const LossArrays& losses) {
+  const std::vector<Real> tables(losses.tables.begin(), losses.tables.end());
+  return {gpu.share(losses.packs.data(), std::ssize(losses.packs)),
+          gpu.share(losses.holders.data(), std::ssize(losses.holders)), gpu.share(tables.data(), std::ssize(tables))};
+}
+
+/// cuda/blocked on a string or a 2D grid: each pass is a launch that takes all tiles through the chip.
+template <class Real>
+class TiledSchedule final : public Schedule<Real> {
+ public:
+  TiledSchedule(Gpu& gpu, const Plan& plan, const GpuLimits& limits)
+      : gpu_(gpu), layout_(plan.layout), is_string_(plan.model() == Model::wave1d) {
+    const Tiling tiling = make_tiling(plan, limits);
+    const auto tiles = static_cast<int>(tiling.tiles.size());
+    shape_ = tiling.shape;
+    blocks_ = std::min(tiles, limits.multiprocessors);
+    interior_tiles_ = tiling.interior_tiles;
+    launcher_ = {gpu, kernel_for(plan.model()), shape_.threads * (is_string_ ? tiles_per_block_1d : 1),
+                 tiling.shared_bytes};
+    if (!is_string_) gains_ = gpu.allocate<Real>(layout_.room(plan.media.format.gains));
+    queue_ = TileQueue<Real>{.tiles = gpu.share(tiling.tiles.data(), tiles),
+                             .count = tiles,
+                             .warp_ranges = gpu.share(tiling.warp_ranges.data(), std::ssize(tiling.warp_ranges)),
+                             .tasks = gpu.share(tiling.tasks.data(), std::ssize(tiling.tasks)),
+                             .losses = upload_losses<Real>(gpu, tiling.losses),
+                             .stored = layout_.stored,
+                             .shared_packs = static_cast<int>(tiling.shared_bytes / pack_bytes),
+                             .scratch = gpu.allocate<Real>(blocks_ * tiling.scratch_packs * shape_.pack),
+                             .scratch_per_block = tiling.scratch_packs * shape_.pack,
+                             .tickets = gpu.allocate<unsigned>(1)};
+  }
+
+  int depth() const override { return shape_.depth; }
+  bool updates_in_place() const override { return false; }
+
+  void run(const Pass<Real>& pass) override { launch(pass, 0, queue_.count); }
+  void run_interior(const Pass<Real>& pass) override { launch(pass, 0, interior_tiles_); }
+  void run_rim(const Pass<Real>& pass) override { launch(pass, interior_tiles_, queue_.count); }
+
+ private:
+  BlockedKernel<Real> kernel_for(Model model) const {
+    if (model == Model::wave1d) return kernel_1d<Real>();
+    return model == Model::tmz ? kernel_2d<Model::tmz, Real>(shape_.rows) : kernel_2d<Model::tez, Real>(shape_.rows);
+  }
+
+  void launch(const Pass<Real>& pass, int first_tile, int end_tile) {
+    if (first_tile == end_tile) return;
+    TileQueue<Real> queue = is_string_ ? queue_ : queue_with_sources(pass);
+    queue.tiles += first_tile;
+    queue.count = end_tile - first_tile;
+    launcher_.launch(is_string_ ? ceil_div(queue.count, tiles_per_block_1d) : std::min(queue.count, blocks_), pass,
+                     queue);
+  }
+
+  // The two copies of the state take turns, so there are two queues to make.
+  const TileQueue<Real>& queue_with_sources(const Pass<Real>& pass) {
+    if (queues_.empty()) expand_gains(pass);
+    const auto [entry, is_new] = queues_.try_emplace(pass.state, queue_);
+    if (is_new) entry->second.fields = source_of(pass.state, field_count(pass.model));
+    return entry->second;
+  }
+
+  void expand_gains(const Pass<Real>& pass) {
+    gpu_.for_each(layout_.stored, ExpandGains<Real>{pass.media, pass.fields, gains_});
+    // A pass reads its gains without waiting for the launch before it.
+    check_cuda(cudaStreamSynchronize(gpu_.stream()), "expanding the gains");
+    queue_.gains = source_of(gains_, pass.media.format.gains);
+  }
+
+  TileSource<Real> source_of(const Real* memory, int arrays) const {
+    const BoxSource<Real> source{memory, layout_.fields, layout_.stored};
+    return {launcher_.is_for_hopper() ? make_box_map(source, arrays, shape_.size) : BoxMap{}, source};
+  }
+
+  Gpu& gpu_;
+  const Layout& layout_;
+  bool is_string_;
+  TileShape shape_;
+  int blocks_ = 1;
+  int interior_tiles_ = 0;
+  Real* gains_ = nullptr;
+  PassLauncher<Pass<Real>, TileQueue<Real>> launcher_;
+  TileQueue<Real> queue_;
+  std::map<const Real*, TileQueue<Real>> queues_;
+};
+
+}  // namespace fdtd
