@@ -13,7 +13,7 @@ namespace fdtd {
 namespace {
 
 // The model counts cycles of one multiprocessor. Its constants are fitted to timings of grids from 128^2 to 8192^2.
-constexpr double launch_cycles = 3500;
+constexpr double launch_latency = 3500;
 constexpr double load_latency = 1500;
 constexpr double barrier_cycles = 130;
 constexpr double cycles_per_row = 9.5;        // one warp's pack of each component, on four schedulers
@@ -51,7 +51,7 @@ class BestShape {
 
   void offer(const TileShape& shape, const TileCost& cost) {
     if (shape.shared_bytes > gpu_.shared_memory || !shape.has_middle()) return;
-    const double per_step = (launch_cycles + pass_cycles(shape, cost)) / shape.depth;
+    const double per_step = (launch_latency + pass_cycles(shape, cost)) / shape.depth;
     if (per_step >= least_) return;
     least_ = per_step;
     best_ = shape;
