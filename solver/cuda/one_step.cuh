@@ -3,36 +3,26 @@
 #include <array>
 #include <vector>
 
+#include "solver/cuda/block_shape.hpp"
+#include "solver/cuda/launch_boxes.hpp"
 #include "solver/cuda/schedules.cuh"
-#include "solver/physics/pack.hpp"
 
 // What the global, shared and texture kernels have in common. They take one step at a time, in place, with one thread
 // for each sample, and differ only in how a thread reads its neighbours.
 namespace fdtd {
 
-/// Thread blocks laid over a box. They are numbered along one axis, since CUDA allows few along the others.
-struct Blocks {
+/// One thread for each sample of a box, in blocks that lie in its planes.
+struct Launch {
   Box box;
-  Index3 shape;
-  Index3 counts{ceil_div(box.shape().x, shape.x), ceil_div(box.shape().y, shape.y), box.shape().z};
+  Box stored;  // the samples that each field holds
+  dim3 threads;
+  cudaStream_t stream;
 
-  dim3 grid() const { return {static_cast<unsigned>(counts.product())}; }
-  dim3 threads() const { return {static_cast<unsigned>(shape.x), static_cast<unsigned>(shape.y)}; }
-
-  /// This thread's sample, which may lie beyond the box.
-  __device__ Index3 sample() const {
-    const unsigned row = blockIdx.x / counts.x;
-    const unsigned plane = counts.z == 1 ? 0 : row / counts.y;
-    return box.lo + Index3{static_cast<int>((blockIdx.x - row * counts.x) * blockDim.x + threadIdx.x),
-                           static_cast<int>((row - plane * counts.y) * blockDim.y + threadIdx.y),
-                           static_cast<int>(plane)};
+  dim3 blocks() const {
+    const Index3 n = box.shape();
+    return {ceil_div<unsigned>(n.x, threads.x), ceil_div<unsigned>(n.y, threads.y), static_cast<unsigned>(n.z)};
   }
 };
-
-/// The shape of a block: `in_plane`, or as many threads in one row on a string.
-constexpr Index3 block_shape(Model model, Index3 in_plane) {
-  return model == Model::wave1d ? Index3{in_plane.x * in_plane.y, 1, 1} : in_plane;
-}
 
 /// The losses and features of a plan, which act through small launches of their own around each update.
 class FeatureRounds {
@@ -51,11 +41,16 @@ class FeatureRounds {
   int lossy_count_ = 0;
 };
 
-/// `Update` launches the lossless update of one half of a step over a box.
+/// An `Update` is made from a `Launch`, and runs the lossless update of either half of a step there.
 template <template <Model, class> class Update, Model M, class Real>
 class OneStepSchedule final : public Schedule<Real> {
  public:
-  OneStepSchedule(Gpu& gpu, const Plan& plan) : update_(gpu, plan.layout.reach(1)), features_(gpu, plan) {}
+  OneStepSchedule(Gpu& gpu, const Plan& plan, BlockShape block) : features_(gpu, plan) {
+    const dim3 threads = M == Model::wave1d ? dim3(block.x * block.y) : dim3(block.x, block.y);
+    for (const Box& box : launch_boxes(plan.layout)) {
+      updates_.push_back(std::make_unique<Update<M, Real>>(Launch{box, plan.layout.stored, threads, gpu.stream()}));
+    }
+  }
 
   int depth() const override { return 1; }
   bool updates_in_place() const override { return true; }
@@ -69,12 +64,12 @@ class OneStepSchedule final : public Schedule<Real> {
   template <Half H>
   void half_step(const Pass<Real>& pass) {
     features_.before(H, pass);
-    update_.template launch<H>(pass);
+    for (const auto& update : updates_) update->template run<H>(pass);
     Gpu::check_launch();
     features_.after(H, pass);
   }
 
-  Update<M, Real> update_;
+  std::vector<std::unique_ptr<Update<M, Real>>> updates_;
   FeatureRounds features_;
 };
 
@@ -83,5 +78,10 @@ struct OneStep {
   template <Model M, class Real>
   using Schedule = OneStepSchedule<Update, M, Real>;
 };
+
+template <template <Model, class> class Update>
+std::unique_ptr<Stepper> make_one_step_stepper(const std::shared_ptr<const Plan>& plan, BlockShape block) {
+  return make_gpu_stepper(plan, gpu_kernel<OneStep<Update>::template Schedule>(block));
+}
 
 }  // namespace fdtd

@@ -1,27 +1,31 @@
 #pragma once
 
+#include <functional>
+
 #include "solver/cuda/machine.cuh"
 #include "solver/stepping/schedule.hpp"
 
 namespace fdtd {
 
 /// Makes a kernel's schedule for the model of a plan.
-template <template <Model, class> class KernelSchedule, class Real>
-std::unique_ptr<Schedule<Real>> make_schedule(Gpu& gpu, const Plan& plan) {
+template <template <Model, class> class KernelSchedule, class Real, class... Settings>
+std::unique_ptr<Schedule<Real>> make_schedule(Gpu& gpu, const Plan& plan, const Settings&... settings) {
   return with_model(plan.model(), [&](auto model) -> std::unique_ptr<Schedule<Real>> {
-    return std::make_unique<KernelSchedule<decltype(model)::value, Real>>(gpu, plan);
+    return std::make_unique<KernelSchedule<decltype(model)::value, Real>>(gpu, plan, settings...);
   });
 }
 
 /// What a GPU kernel is: a way to make its schedule in each precision.
 struct GpuKernel {
-  std::unique_ptr<Schedule<float>> (*in_float32)(Gpu&, const Plan&);
-  std::unique_ptr<Schedule<double>> (*in_float64)(Gpu&, const Plan&);
+  std::function<std::unique_ptr<Schedule<float>>(Gpu&, const Plan&)> in_float32;
+  std::function<std::unique_ptr<Schedule<double>>(Gpu&, const Plan&)> in_float64;
 };
 
-template <template <Model, class> class KernelSchedule>
-GpuKernel gpu_kernel() {
-  return {make_schedule<KernelSchedule, float>, make_schedule<KernelSchedule, double>};
+/// The schedule's constructor gets `settings` after the GPU and the plan.
+template <template <Model, class> class KernelSchedule, class... Settings>
+GpuKernel gpu_kernel(Settings... settings) {
+  return {[=](Gpu& gpu, const Plan& plan) { return make_schedule<KernelSchedule, float>(gpu, plan, settings...); },
+          [=](Gpu& gpu, const Plan& plan) { return make_schedule<KernelSchedule, double>(gpu, plan, settings...); }};
 }
 
 /// `info` is what the kernel may count on.

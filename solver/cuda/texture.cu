@@ -1,122 +1,127 @@
-// cuda/texture: threads read the fields that this half of the step leaves alone through texture objects, and so
-// through the read-only cache. What they change goes through global memory, since a texture does not see writes.
+// cuda/texture: as cuda/global, but a thread fetches its neighbours through *texture objects*. The texture unit treats
+// a 2D field as an image: it takes two coordinates, works out the address itself, and reads through its cache.
+//
+// That cache does not see what the same launch writes. So only the fields that a half step leaves alone are fetched
+// this way, and those that it changes go through global memory. The textures lie over the fields; nothing is copied.
 #include "solver/cuda/one_step.cuh"
+#include "solver/cuda/stencil.cuh"
 #include "solver/cuda/steppers.hpp"
-#include "solver/plan/initial.hpp"
+#include "solver/cuda/textures.cuh"
 
 namespace fdtd {
 namespace {
 
-/// A texture over a stretch of the state.
-struct TextureView {
-  cudaTextureObject_t object = 0;
-  std::int64_t first = 0;  // the offset, within its field, of texel 0
-};
+/// The textures of the up to three components that a half step reads, by their `axis_of`.
+using Sources2d = std::array<Texture2d, 3>;
+using Sources1d = std::array<std::array<Texture1d, 3>, 3>;  // and by the axis along which the neighbour lies
 
-template <class Real>
-class Texture {
- public:
-  // Textures have no double format, so a double is fetched as two ints.
-  using Texel = std::conditional_t<std::is_same_v<Real, float>, float, int2>;
+template <Model M, Half H, class Real>
+__global__ __launch_bounds__(most_threads_per_block) void update_from_2d_textures(
+    const __grid_constant__ Pass<Real> pass, const Box box, const Sources2d sources) {
+  // This thread's sample, and its place in the fields that it writes.
+  const int i = box.lo.x + static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  const int j = box.lo.y + static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
+  if (i >= box.hi.x || j >= box.hi.y) return;
+  const std::int64_t n = pass.fields.origin + i + j * pass.fields.row;
 
-  Texture(Real* field, std::int64_t first, std::int64_t end) {
-    constexpr std::uintptr_t alignment = 512;
-    view_.first =
-        first - static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(field + first) % alignment / sizeof(Real));
-    cudaResourceDesc resource{.resType = cudaResourceTypeLinear};
-    resource.res.linear = {field + view_.first, cudaCreateChannelDesc<Texel>(), (end - view_.first) * sizeof(Real)};
-    const cudaTextureDesc sampling{.readMode = cudaReadModeElementType};
-    check_cuda(cudaCreateTextureObject(&view_.object, &resource, &sampling, nullptr), "creating a texture");
-  }
-  ~Texture() { cudaDestroyTextureObject(view_.object); }
-  Texture(const Texture&) = delete;
-  Texture& operator=(const Texture&) = delete;
-
-  TextureView view() const { return view_; }
-
-  __device__ static Real fetch(const TextureView& view, std::int64_t offset) {
-    const auto texel = tex1Dfetch<Texel>(view.object, static_cast<int>(offset - view.first));
-    if constexpr (std::is_same_v<Real, float>) {
-      return texel;
-    } else {
-      return __hiloint2double(texel.y, texel.x);
+  // In TMz, with fetches in lower case:
+  //
+  //   first half    Hx[n] -= dt / mu   (ez(i, j + 1) - ez(i, j)) / dy
+  //                 Hy[n] += dt / mu   (ez(i + 1, j) - ez(i, j)) / dx
+  //   second half   Ez[n] += dt / eps ((hy(i, j) - hy(i - 1, j)) / dx - (hx(i, j) - hx(i, j - 1)) / dy)
+  const auto fetch = [&](Component c, Index3 d) {
+    const Texture2d& source = sources[axis_of(c)];
+    int x = source.x + i + d.x;
+    int y = source.y + j + d.y;
+    // A texture starts on an aligned address a little before its field, so a row's last samples spill into the next.
+    if (x >= source.width) {
+      x -= source.width;
+      y += 1;
     }
-  }
+    // Texel (x, y) covers the square from (x, y) to (x + 1, y + 1). Aim at its middle.
+    return value_of(tex2D<Texel<Real>>(source.texture, static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F));
+  };
 
- private:
-  TextureView view_;
-};
+  Stencil<M, H, Real> stencil(pass, {i, j, 0}, n);
+  stencil.load_sources(fetch);  // in the first half ez(i, j), ez(i + 1, j) and ez(i, j + 1)
+  stencil.load_own();           // and Hx[n] and Hy[n]
+  update<M, H>(stencil);        // the equations, for every model, from solver/physics/yee.hpp; it stores the results
+}
 
-using FieldTextures = std::array<TextureView, 3>;
-
+// The same for fields that fit no 2D texture: those of 1D and 3D, and rows that are too long. A 1D texture takes a
+// whole number, so the kernel works out the neighbour's place as cuda/global does.
 template <Model M, Half H, class Real>
-struct TextureSite : MemorySite<M, Pack<Real, 1>> {
-  using Value = Pack<Real, 1>;
+__global__ __launch_bounds__(most_threads_per_block) void update_from_1d_textures(
+    const __grid_constant__ Pass<Real> pass, const Box box, const Sources1d sources) {
+  const int i = box.lo.x + static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  const int j = box.lo.y + static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
+  const int k = box.lo.z + static_cast<int>(blockIdx.z);
+  if (i >= box.hi.x || j >= box.hi.y) return;
+  const std::int64_t row = pass.fields.row;
+  const std::int64_t plane = pass.fields.plane;
+  const std::int64_t n = pass.fields.origin + i + j * row + k * plane;
 
-  const FieldTextures& textures;
-
-  __device__ Value field(Component c) const {
-    return half_of(c) == H ? Value::load(this->address(c)) : neighbour(c, 0, 0);
-  }
-  __device__ Value neighbour(Component c, int axis, int direction) const {
-    const std::int64_t offset = this->offset + direction * (axis == 0 ? 1 : this->pass.fields.row);
-    return Value::all(Texture<Real>::fetch(textures[slot_of(M, c)], offset));
-  }
-};
-
-template <Model M, Half H, class Real>
-__global__ void update_from_textures(const __grid_constant__ Pass<Real> pass, const Blocks blocks,
-                                     const __grid_constant__ FieldTextures textures) {
-  const Index3 at = blocks.sample();
-  if (!blocks.box.contains(at)) return;
-  TextureSite<M, H, Real> site{{pass, pass.fields.offset(at)}, textures};
-  update<M, H>(site);
+  Stencil<M, H, Real> stencil(pass, {i, j, k}, n);
+  stencil.load_sources([&](Component c, Index3 d) {
+    const Texture1d& source = sources[axis_of(c)][d.z != 0 ? 2 : d.y != 0 ? 1 : 0];
+    const auto texel = static_cast<int>(n + d.x + d.y * row + d.z * plane - source.first);
+    return value_of(tex1Dfetch<Texel<Real>>(source.texture, texel));
+  });
+  stencil.load_own();
+  update<M, H>(stencil);
 }
 
 template <Model M, class Real>
 class TextureUpdate {
  public:
-  TextureUpdate(Gpu& gpu, const Box& box) : stream_(gpu.stream()), box_(box) {}
+  explicit TextureUpdate(const Launch& launch)
+      : launch_(launch), is_2d_(dimensions(M) == 2 && launch.stored.shape().x <= widest_2d_texture()) {}
 
   template <Half H>
-  void launch(const Pass<Real>& pass) {
-    if constexpr (M == Model::maxwell3d) {
-      throw InputError("cuda/texture runs 1D and 2D models only");
-    } else {
-      if (bands_.empty()) bind(pass);
-      for (const auto& [blocks, views] : bands_) {
-        update_from_textures<M, H><<<blocks.grid(), blocks.threads(), 0, stream_>>>(pass, blocks, views);
-      }
+  void run(const Pass<Real>& pass) {
+    if (textures_.empty()) bind(pass);
+    const dim3 blocks = launch_.blocks();
+    if (!is_2d_) {
+      update_from_1d_textures<M, H>
+          <<<blocks, launch_.threads, 0, launch_.stream>>>(pass, launch_.box, sources_1d_[index_of(H)]);
+    } else if constexpr (dimensions(M) == 2) {
+      update_from_2d_textures<M, H>
+          <<<blocks, launch_.threads, 0, launch_.stream>>>(pass, launch_.box, sources_2d_[index_of(H)]);
     }
   }
 
  private:
-  // A texture holds at most 2^27 texels, so a large grid is cut into bands.
+  // The fields never move, so their textures are made once.
   void bind(const Pass<Real>& pass) {
-    const std::int64_t margin = M == Model::wave1d ? 1 : pass.fields.row;
-    const std::int64_t band_samples = std::max<std::int64_t>((1 << 26) / pass.fields.row, 1) * box_.shape().x;
-    for (const Box& band : slices(box_, std::min<std::int64_t>(band_samples, 1 << 26))) {
-      FieldTextures views;
-      for (int slot = 0; slot < field_count(M); ++slot) {
-        const std::int64_t first = pass.fields.offset(band.lo) - margin;
-        const std::int64_t end = pass.fields.offset(band.hi - Index3{0, 1, 1}) + margin;
-        textures_.push_back(std::make_unique<Texture<Real>>(pass.state + slot * pass.fields.next, first, end));
-        views[slot] = textures_.back()->view();
+    const Strides& fields = pass.fields;
+    for (int index = 0; index < component_count; ++index) {
+      const auto c = static_cast<Component>(index);
+      if (!has_component(M, c)) continue;
+      const int reader = 1 - index_of(half_of(c));
+      if (is_2d_) {
+        sources_2d_[reader][axis_of(c)] = textures_.make_2d(pass.field(c), fields, launch_.stored, launch_.box);
+        continue;
       }
-      bands_.emplace_back(Blocks{band, block_shape(M, {256, 1, 1})}, views);
+      // The next row or plane may be further off than one texture reaches, so each axis has its own.
+      for (int axis = 0; axis < dimensions(M); ++axis) {
+        const Index3 d = along(axis, axis == 0 ? 0 : is_electric(c) ? +1 : -1);
+        sources_1d_[reader][axis_of(c)][axis] =
+            textures_.make_1d(pass.field(c), fields, {launch_.box.lo + d, launch_.box.hi + d});
+      }
     }
   }
 
-  cudaStream_t stream_;
-  Box box_;
-  std::vector<std::unique_ptr<Texture<Real>>> textures_;
-  std::vector<std::pair<Blocks, FieldTextures>> bands_;
+  Launch launch_;
+  bool is_2d_;
+  Textures<Real> textures_;
+  std::array<Sources2d, 2> sources_2d_{};  // by the half that reads them
+  std::array<Sources1d, 2> sources_1d_{};
 };
 
 }  // namespace
 
-std::unique_ptr<Stepper> make_cuda_texture(const std::shared_ptr<const Plan>& plan) {
-  return make_gpu_stepper(plan, gpu_kernel<OneStep<TextureUpdate>::Schedule>());
+std::unique_ptr<Stepper> make_cuda_texture_with(const std::shared_ptr<const Plan>& plan, BlockShape block) {
+  return make_one_step_stepper<TextureUpdate>(plan, block);
 }
 
 }  // namespace fdtd

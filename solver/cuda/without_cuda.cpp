@@ -26,9 +26,15 @@ std::int64_t free_gpu_memory() { return 0; }
 ProfileRange::ProfileRange(const char* /*name*/) {}
 ProfileRange::~ProfileRange() = default;
 
-std::unique_ptr<Stepper> make_cuda_global(const std::shared_ptr<const Plan>& plan) { return refuse(plan); }
-std::unique_ptr<Stepper> make_cuda_shared(const std::shared_ptr<const Plan>& plan) { return refuse(plan); }
-std::unique_ptr<Stepper> make_cuda_texture(const std::shared_ptr<const Plan>& plan) { return refuse(plan); }
+std::unique_ptr<Stepper> make_cuda_global_with(const std::shared_ptr<const Plan>& plan, BlockShape /*block*/) {
+  return refuse(plan);
+}
+std::unique_ptr<Stepper> make_cuda_shared_with(const std::shared_ptr<const Plan>& plan, BlockShape /*block*/) {
+  return refuse(plan);
+}
+std::unique_ptr<Stepper> make_cuda_texture_with(const std::shared_ptr<const Plan>& plan, BlockShape /*block*/) {
+  return refuse(plan);
+}
 std::unique_ptr<Stepper> make_cuda_blocked(const std::shared_ptr<const Plan>& plan) { return refuse(plan); }
 std::unique_ptr<Stepper> make_cuda_blocked_within(const std::shared_ptr<const Plan>& plan,
                                                   const GpuLimits& /*limits*/) {

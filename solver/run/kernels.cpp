@@ -15,14 +15,19 @@
 namespace fdtd {
 namespace {
 
+// They share one default shape of block, so that their times compare.
+Kernel one_step_kernel(const char* name, decltype(Kernel::make_stepper_with) make) {
+  return Kernel{.backend = "cuda", .name = name, .make_stepper_with = make}.with_block({});
+}
+
 // From the slowest to the fastest.
 const std::vector<Kernel>& kernel_registry() {
   static const std::vector<Kernel> kernels{
       {.backend = "cpu", .name = "reference", .make_stepper = make_cpu_reference},
       {.backend = "cpu", .name = "blocked", .make_stepper = make_cpu_blocked},
-      {.backend = "cuda", .name = "texture", .max_dimensions = 2, .make_stepper = make_cuda_texture},
-      {.backend = "cuda", .name = "shared", .max_dimensions = 2, .make_stepper = make_cuda_shared},
-      {.backend = "cuda", .name = "global", .make_stepper = make_cuda_global},
+      one_step_kernel("texture", make_cuda_texture_with),
+      one_step_kernel("shared", make_cuda_shared_with),
+      one_step_kernel("global", make_cuda_global_with),
       {.backend = "cuda", .name = "blocked", .state_copies = 2, .make_stepper = make_cuda_blocked},
   };
   return kernels;
@@ -41,7 +46,7 @@ std::int64_t predict_tiling_bytes(const Problem& problem, Precision precision, c
 }
 
 // The kernels that the settings allow and that can run here, the fastest first.
-std::vector<Kernel> candidate_kernels(Model model, const RunSettings& settings) {
+std::vector<Kernel> candidate_kernels(const RunSettings& settings) {
   std::vector<Kernel> kernels(kernel_registry().rbegin(), kernel_registry().rend());
   std::erase_if(kernels, [&](const Kernel& kernel) {
     return (settings.backend != "auto" && kernel.backend != settings.backend) ||
@@ -53,16 +58,11 @@ std::vector<Kernel> candidate_kernels(Model model, const RunSettings& settings) 
         "blocked",
         settings.backend, settings.kernel));
   }
-  std::erase_if(kernels, [&](const Kernel& kernel) { return kernel.max_dimensions < dimensions(model); });
-  if (kernels.empty()) {
-    throw InputError(fmt::format("the kernel '{}' runs 1D and 2D models only; for {} use blocked or global",
-                                 settings.kernel, name_of(model)));
-  }
-  const std::string fastest = kernels.front().full_name();
+  const Kernel fastest = kernels.front();
   std::erase_if(kernels, [](const Kernel& kernel) { return !has_processor(kernel); });
   if (kernels.empty()) {
-    throw InputError(fmt::format("{} needs a usable GPU: {}. To run on the CPU, use --backend cpu{}", fastest,
-                                 survey_gpus().why_none, settings.kernel == "auto" ? "" : " --kernel blocked"));
+    throw InputError(fmt::format("{}. To run on the CPU, use --backend cpu{}", why_unavailable(fastest),
+                                 settings.kernel == "auto" ? "" : " --kernel blocked"));
   }
   return kernels;
 }
@@ -73,12 +73,22 @@ std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precisio
   return make_plan(problem, precision, Share{});
 }
 
-std::vector<Kernel> available_kernels(Model model) {
+Kernel Kernel::with_block(BlockShape shape) const {
+  Kernel kernel = *this;
+  kernel.block = shape;
+  kernel.make_stepper = [make = make_stepper_with, shape](const auto& plan) { return make(plan, shape); };
+  return kernel;
+}
+
+std::vector<Kernel> available_kernels(Model /*model*/) {
   std::vector<Kernel> kernels = kernel_registry();
-  std::erase_if(kernels, [&](const Kernel& kernel) {
-    return kernel.max_dimensions < dimensions(model) || !has_processor(kernel);
-  });
+  std::erase_if(kernels, [](const Kernel& kernel) { return !has_processor(kernel); });
   return kernels;
+}
+
+std::string why_unavailable(const Kernel& kernel) {
+  return has_processor(kernel) ? ""
+                               : fmt::format("{} needs a usable GPU: {}", kernel.full_name(), survey_gpus().why_none);
 }
 
 const Kernel& kernel_named(const std::string& name) {
@@ -115,12 +125,12 @@ std::string memory_shortage(const Problem& problem, Precision precision, const K
   return need.host > on_host ? describe(need.host, on_host, "host", resources.ranks_on_node) : "";
 }
 
-bool would_try_gpu(Model model, const RunSettings& settings) {
-  return candidate_kernels(model, settings).front().backend != "cpu";
+bool would_try_gpu(Model /*model*/, const RunSettings& settings) {
+  return candidate_kernels(settings).front().backend != "cpu";
 }
 
 KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const RankResources& resources) {
-  const std::vector<Kernel> kernels = candidate_kernels(problem.grid.model, settings);
+  const std::vector<Kernel> kernels = candidate_kernels(settings);
   std::string first_shortage;
   for (const Kernel& kernel : kernels) {
     const std::int64_t free_on_gpu = kernel.backend == "cpu" ? 0 : free_gpu_memory();

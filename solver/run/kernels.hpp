@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "solver/cuda/block_shape.hpp"
 #include "solver/model/job.hpp"
 #include "solver/plan/split.hpp"
 #include "solver/stepping/stepper.hpp"
@@ -26,15 +28,23 @@ struct MemoryNeed {
 struct Kernel {
   std::string backend;  // cpu or cuda
   std::string name;
-  int max_dimensions = 3;
   int state_copies = 1;  // 2 if it writes a pass's result beside its input
-  std::unique_ptr<Stepper> (*make_stepper)(const std::shared_ptr<const Plan>& plan) = nullptr;
+  std::function<std::unique_ptr<Stepper>(const std::shared_ptr<const Plan>&)> make_stepper{};
+
+  // Only the kernels with one thread for each sample have these.
+  std::optional<BlockShape> block{};
+  std::unique_ptr<Stepper> (*make_stepper_with)(const std::shared_ptr<const Plan>&, BlockShape) = nullptr;
 
   std::string full_name() const { return backend + "/" + name; }
+  /// The same kernel with another shape of block.
+  Kernel with_block(BlockShape shape) const;
 };
 
-/// The kernels that can run a model on this machine, `cpu/reference` first. Starts CUDA, if there is a GPU.
+/// The kernels that can run on this machine, `cpu/reference` first. Each runs every model. Starts CUDA, if there is a
+/// GPU.
 std::vector<Kernel> available_kernels(Model model);
+/// Why a kernel is not among them; empty if it is.
+std::string why_unavailable(const Kernel& kernel);
 
 /// `name` is a full name, such as cpu/blocked.
 const Kernel& kernel_named(const std::string& name);
