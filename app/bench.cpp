@@ -1,13 +1,15 @@
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 
 #include <fmt/format.h>
 
+#include "app/block_shapes.hpp"
 #include "app/commands.hpp"
 #include "app/console.hpp"
 #include "io/config/config.hpp"
 #include "io/files/disk.hpp"
-#include "io/report/report.hpp"
+#include "io/report/speedups.hpp"
 #include "solver/core/errors.hpp"
 
 namespace fdtd {
@@ -32,12 +34,43 @@ std::vector<std::pair<std::string, Job>> bench_jobs(const BenchOptions& options)
   return jobs;
 }
 
-bool is_wanted(const Kernel& kernel, const RunSettings& run) {
-  return (run.backend == "auto" || run.backend == kernel.backend) &&
-         (run.kernel == "auto" || run.kernel == kernel.name);
+// Why a kernel is not timed; empty if it is.
+std::string why_left_out(const Kernel& kernel, const RunSettings& wanted) {
+  if (wanted.backend != "auto" && wanted.backend != kernel.backend) {
+    return fmt::format("--backend {} leaves out {}", wanted.backend, kernel.full_name());
+  }
+  if (wanted.kernel != "auto" && wanted.kernel != kernel.name) {
+    return fmt::format("--kernel {} leaves out {}", wanted.kernel, kernel.full_name());
+  }
+  return why_unavailable(kernel);
 }
 
-BenchCase time_kernels(const std::string& name, const Job& job, const BenchOptions& options) {
+// Those without a shape of block come once, and the others once for each of `blocks`, shape by shape.
+std::vector<Kernel> kernels_to_time(Model model, const RunSettings& wanted, const std::vector<BlockShape>& blocks) {
+  std::vector<Kernel> kernels = available_kernels(model);
+  std::erase_if(kernels, [&](const Kernel& kernel) { return !why_left_out(kernel, wanted).empty(); });
+  if (blocks.empty()) return kernels;
+
+  const auto has_block = [](const Kernel& kernel) { return kernel.block.has_value(); };
+  std::vector<Kernel> shaped;
+  for (const BlockShape block : blocks) {
+    for (const Kernel& kernel : kernels) {
+      if (has_block(kernel)) shaped.push_back(kernel.with_block(block));
+    }
+  }
+  if (shaped.empty()) {
+    throw InputError(fmt::format(
+        "--block is for cuda/global, cuda/shared and cuda/texture, and none of them is timed ({}); leave it out",
+        why_left_out(kernel_named("cuda/global"), wanted)));
+  }
+  const auto place = std::ranges::find_if(kernels, has_block) - kernels.begin();
+  std::erase_if(kernels, has_block);
+  kernels.insert(kernels.begin() + place, shaped.begin(), shaped.end());
+  return kernels;
+}
+
+BenchCase time_kernels(const std::string& name, const Job& job, const BenchOptions& options,
+                       const std::vector<BlockShape>& blocks) {
   const Problem& problem = job.problem;
   RunSettings wanted = job.run;  // only the flags narrow the choice: the kernel that a config names is for its runs
   if (options.flags.backend.empty()) wanted.backend = "auto";
@@ -46,8 +79,11 @@ BenchCase time_kernels(const std::string& name, const Job& job, const BenchOptio
 
   LocalExecutor executor(job);
   BenchCase bench{name, problem.grid, job.run.precision, problem.steps};
-  for (const Kernel& kernel : available_kernels(problem.grid.model)) {
-    if (is_wanted(kernel, wanted)) bench.timings.push_back(time_kernel(job, executor, kernel, options.seconds));
+  for (const Kernel& kernel : kernels_to_time(problem.grid.model, wanted, blocks)) {
+    bench.timings.push_back(time_kernel(job, executor, kernel, options.seconds));
+  }
+  for (const std::string_view baseline : bench_baselines) {
+    bench.why_absent[baseline] = why_left_out(kernel_named(std::string(baseline)), wanted);
   }
   return bench;
 }
@@ -56,12 +92,13 @@ BenchCase time_kernels(const std::string& name, const Job& job, const BenchOptio
 
 int bench_command(const BenchOptions& options) {
   if (!(options.seconds > 0)) throw InputError(fmt::format("--seconds {}: give a positive time", options.seconds));
+  const std::vector<BlockShape> blocks = parse_block_shapes(options.blocks);
   const auto jobs = bench_jobs(options);
   if (!options.json.empty()) append_text(options.json, "");  // to fail before the wait
 
   std::vector<BenchCase> cases;
   for (const auto& [name, job] : jobs) {
-    cases.push_back(time_kernels(name, job, options));
+    cases.push_back(time_kernels(name, job, options, blocks));
     print_result(bench_text(cases.back()));
   }
   if (!options.json.empty() && !(std::ofstream(options.json) << bench_json(cases) << std::flush)) {

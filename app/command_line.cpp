@@ -91,7 +91,8 @@ void add_check(CLI::App& app, Command& chosen) {
 void add_bench(CLI::App& app, Command& chosen) {
   const auto [parser, options] =
       add_command(app, chosen, "bench", "Time every kernel that can run here", bench_command,
-                  "  fdtd bench\n  fdtd bench ring.yaml --backend cpu --threads 1 --json ring.json");
+                  "  fdtd bench\n  fdtd bench ring.yaml --backend cpu --threads 1 --json ring.json\n"
+                  "  fdtd bench --backend cuda --sizes 4096 --block 32x8,128x2");
   CLI::Option* configs =
       parser->add_option("CONFIG", options->configs, "By default, 2000 steps of a pulse in a conducting box")
           ->type_name("");
@@ -102,6 +103,8 @@ void add_bench(CLI::App& app, Command& chosen) {
       ->excludes(configs);
   parser->add_option("--seconds", options->seconds, "Time a slow kernel for only this long; by default 1")
       ->type_name("S");
+  add_text_flag(*parser, "--block", "XxY,XxY", options->blocks,
+                "Time global, shared and texture with each of these shapes of thread block; by default 128x2");
   add_text_flag(*parser, "--json", "FILE", options->json, "Also write the figures to a file");
 }
 

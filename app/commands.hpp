@@ -52,6 +52,7 @@ struct BenchOptions {
   ConfigFlags flags;
   std::vector<int> sizes{128, 256, 512, 1024, 2048, 4096};
   double seconds = 1;
+  std::string blocks;  // such as 32x8,128x2
   std::string json;
 };
 

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/report/report.hpp"
+#include "io/report/speedups.hpp"
 
 namespace fdtd {
 namespace {
@@ -24,6 +25,7 @@ Json bench_row(const BenchCase& bench, const KernelTiming& timing) {
   row["cells"] = bench.grid.cells.product();
   row["steps"] = bench.steps;
   row["kernel"] = timing.kernel;
+  if (timing.block) row["block"] = {timing.block->x, timing.block->y};
   row["device"] = timing.device;
   row["timed_steps"] = timing.steps;
   row["seconds"] = bench.seconds(timing);

@@ -5,25 +5,25 @@
 #include <fmt/format.h>
 
 #include "io/report/format.hpp"
+#include "io/report/speedups.hpp"
 
 namespace fdtd {
 namespace {
 
-std::string ratio_text(double ratio) {
-  return ratio < 100 ? fmt::format("{:.3g}x", ratio) : fmt::format("{:.0f}x", ratio);
-}
-
-std::string speedup_table(const Report& report) {
-  Table table{{"other kernel", "time a step", "speedup of this run", "steps timed"}};
-  for (const KernelTiming& other : report.others) {
-    if (other.refusal.empty()) {
-      table.push_back({other.kernel, duration_text(other.seconds_per_step()), ratio_text(report.speedup_over(other)),
-                       std::to_string(other.steps)});
-    } else {
-      table.push_back({other.kernel, "not timed: " + other.refusal});
-    }
+// The other kernels, and then the run's own.
+std::string speedups_text(const Report& report) {
+  const Kernel& own = report.choice.kernel;
+  BenchCase bench{
+      .grid = report.grid, .precision = report.precision, .steps = report.steps(), .timings = report.others};
+  bench.timings.push_back({.kernel = own.full_name(),
+                           .block = own.block,
+                           .steps = report.steps(),
+                           .seconds = report.summary.stepping_seconds});
+  for (const std::string_view baseline : bench_baselines) {
+    const std::string obstacle = why_unavailable(kernel_named(std::string(baseline)));
+    bench.why_absent[baseline] = obstacle.empty() ? "the run was interrupted before that kernel was timed" : obstacle;
   }
-  return table_text(table) + "\n";
+  return speedup_table(bench, own.full_name());
 }
 
 std::string steps_text(const Report& report) {
@@ -73,36 +73,7 @@ std::string report_text(const Report& report, const std::filesystem::path& folde
                                             with_prefix(report.halo_bytes_per_step(), "B"))});
   }
   summary.push_back({"results", folder.string()});
-  return (report.others.empty() ? "" : speedup_table(report)) + table_text(summary);
-}
-
-std::optional<double> BenchCase::speedup(const KernelTiming& timing, std::string_view baseline) const {
-  const auto base = std::ranges::find(timings, baseline, &KernelTiming::kernel);
-  if (base == timings.end() || !base->refusal.empty()) return std::nullopt;
-  return base->seconds_per_step() / timing.seconds_per_step();
-}
-
-std::string bench_text(const BenchCase& bench) {
-  Table table{{"kernel", "seconds", "time a step", "rate"}};
-  for (const std::string_view baseline : bench_baselines) table.front().push_back(fmt::format("over {}", baseline));
-  for (const KernelTiming& timing : bench.timings) {
-    auto& row = table.emplace_back(1, timing.kernel);
-    if (!timing.refusal.empty()) {
-      row.push_back("not timed: " + timing.refusal);
-      continue;
-    }
-    row.push_back(fmt::format("{:.4g}", bench.seconds(timing)));
-    row.push_back(duration_text(timing.seconds_per_step()));
-    row.push_back(with_prefix(bench.cells_per_second(timing), "cell/s"));
-    for (const std::string_view baseline : bench_baselines) {
-      const std::optional<double> speedup = bench.speedup(timing, baseline);
-      row.push_back(speedup ? ratio_text(*speedup) : "-");
-    }
-    if (timing.steps < bench.steps) row.push_back(fmt::format("(scaled up from {} timed steps)", timing.steps));
-  }
-  return fmt::format("{}: {}, {} cells, {} steps, {}\n{}\n", bench.name, name_of(bench.grid.model),
-                     cells_text(bench.grid.cells, bench.grid.dimensions()), bench.steps, name_of(bench.precision),
-                     table_text(table));
+  return (report.others.empty() ? "" : speedups_text(report)) + table_text(summary);
 }
 
 }  // namespace fdtd

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "io/report/timings.hpp"
@@ -43,27 +40,5 @@ std::string report_json(const Report& report, const Job& job);
 
 /// The summary for people, with the speedup table. Its last line names the folder.
 std::string report_text(const Report& report, const std::filesystem::path& folder);
-
-/// All kernels' times on one problem.
-struct BenchCase {
-  std::string name;
-  Grid grid;
-  Precision precision = Precision::float32;
-  Step steps = 0;
-  std::vector<KernelTiming> timings{};
-
-  /// For all the steps, even if fewer were timed.
-  double seconds(const KernelTiming& timing) const { return timing.seconds_per_step() * static_cast<double>(steps); }
-  double cells_per_second(const KernelTiming& timing) const {
-    return static_cast<double>(grid.cells.product()) / timing.seconds_per_step();
-  }
-  /// Nothing if the baseline kernel was not timed.
-  std::optional<double> speedup(const KernelTiming& timing, std::string_view baseline) const;
-};
-
-inline constexpr std::array<std::string_view, 2> bench_baselines{"cpu/reference", "cuda/global"};
-
-std::string bench_text(const BenchCase& bench);
-std::string bench_json(const std::vector<BenchCase>& cases);
 
 }  // namespace fdtd

@@ -9,7 +9,7 @@ namespace fdtd {
 
 KernelTiming time_kernel(const Job& job, Executor& executor, const Kernel& kernel, double budget) {
   const Problem& problem = job.problem;
-  KernelTiming timing{.kernel = kernel.full_name()};
+  KernelTiming timing{.kernel = kernel.full_name(), .block = kernel.block};
   RunSettings settings = job.run;
   settings.backend = kernel.backend;
   settings.kernel = kernel.name;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <optional>
 #include <string>
-#include <vector>
 
 #include "solver/run/executor.hpp"
 
@@ -9,6 +9,7 @@ namespace fdtd {
 
 struct KernelTiming {
   std::string kernel;  // such as cpu/reference
+  std::optional<BlockShape> block;
   std::string device;
   Step steps = 0;
   double seconds = 0;
