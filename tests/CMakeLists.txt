@@ -1,3 +1,23 @@
+# Any of the project's headers can be included together: the build compiles a file that includes them all.
+function(fdtd_compile_together source pattern)
+  set(root ${PROJECT_SOURCE_DIR})
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${root}
+    ${root}/solver/${pattern} ${root}/io/${pattern} ${root}/app/${pattern})
+  list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
+  list(JOIN headers "" includes)
+  file(CONFIGURE OUTPUT ${source} CONTENT "${includes}")
+  target_sources(test_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${source})
+endfunction()
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+add_library(test_headers OBJECT)
+target_include_directories(test_headers PRIVATE $<TARGET_PROPERTY:fdtd_hdf5,INCLUDE_DIRECTORIES>)
+target_link_libraries(test_headers PRIVATE fdtd_core OpenMP::OpenMP_CXX)
+fdtd_compile_together(all_headers.cpp *.hpp)
+if(FDTD_CUDA)
+  fdtd_compile_together(all_cuda_headers.cu *.cuh)
+endif()
+
 find_package(Catch2 2 QUIET)
 if(NOT Catch2_FOUND)
   message(WARNING "Catch2 version 2 was not found, so the program is built without its C++ tests.")
