@@ -30,7 +30,7 @@ class TableSets {
     for (const auto& [set, number] : numbers_) {
       const auto own_length = std::ssize(set) / components;
       for (int slot = 0; slot < components; ++slot) {
-        std::copy_n(&set[slot * own_length], own_length, &tables[std::int64_t{number * components + slot} * length]);
+        std::copy_n(&set[slot * own_length], own_length, &tables[(slot * std::ssize(numbers_) + number) * length]);
       }
     }
     return tables;

@@ -48,7 +48,7 @@ struct LossList {
 struct LossArrays {
   std::vector<LossyPack> packs;
   std::vector<HeldPacks> holders;  // for each thread of each tile that has a list
-  std::vector<double> tables;      // [set][component][RelaxTables][sample of a pack]
+  std::vector<double> tables;      // [component][set][RelaxTables][sample of a pack]
 
   /// Moves one tile's list from arrays of its own to the end of these.
   void append(const LossArrays& own, LossList& list);

@@ -31,7 +31,7 @@ struct TileShape {
   bool has_middle() const { return size.x > 2 * halo(0) && size.y > 2 * halo(1); }
 };
 
-/// The samples that the tiles must store.
+/// The samples that the tiles load and store. Ghosts further out are stale.
 Box tiled_region(const Plan& plan, const TileShape& shape);
 
 /// How many tiles cover it along each axis. At its faces a tile needs no halo.

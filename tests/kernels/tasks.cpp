@@ -54,7 +54,7 @@ double table_in_tile(const Plan& plan, const Tiling& tiling, const Tile& tile, c
   const int pack = tiling.shape.pack;
   if (listed != nullptr) {
     const int count = RelaxTables::count(tile.losses.poles.count);
-    const int row = (listed->key.table * plan.media.format.components + slot) * count + k;
+    const int row = slot * tile.losses.table_packs / plan.media.format.components + listed->key.table * count + k;
     return k < count ? tiling.losses.tables[tile.losses.first_table + row * pack + (at.x & (pack - 1))] : 0;
   }
   const CommonMedium& medium = tile.filling.medium;

@@ -78,8 +78,9 @@ class ListedLosses {
       const int pack = k - component * count;
       const LossyPackKey key = all_keys[pack];
       SlotSite site{slots_ + component * slots + key.slot};
-      const PackData data{tables_ + (key.table * components + component) * RelaxTables::count(poles.count),
-                          slots_ + components * slots + component * poles.states() * count + pack, count};
+      const PackData data{
+          tables_ + component * (list_.table_packs / components) + key.table * RelaxTables::count(poles.count),
+          slots_ + components * slots + component * poles.states() * count + pack, count};
       relax(site, Component{}, data, poles);
     }
   }

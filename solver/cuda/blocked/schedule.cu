@@ -1,4 +1,5 @@
 // cuda/blocked: many steps for each trip through main memory. This file picks the schedule that suits a plan.
+#include "solver/cuda/blocked/resident_2d_schedule.cuh"
 #include "solver/cuda/blocked/schedule_3d.cuh"
 #include "solver/cuda/blocked/tiled_schedule.cuh"
 #include "solver/cuda/schedules.cuh"
@@ -11,6 +12,9 @@ template <class Real, bool MayStayResident>
 std::unique_ptr<Schedule<Real>> make_blocked_schedule(Gpu& gpu, const Plan& plan) {
   const GpuLimits limits{gpu.info().multiprocessors, gpu.info().shared_memory - static_shared_bytes, MayStayResident};
   if (plan.model() == Model::maxwell3d) return make_schedule_3d<Real>(gpu, plan, limits);
+  if (const auto tiling = make_resident_tiling(plan, limits)) {
+    return std::make_unique<Resident2dSchedule<Real>>(gpu, plan, *tiling);
+  }
   return std::make_unique<TiledSchedule<Real>>(gpu, plan, limits);
 }
 

@@ -61,9 +61,9 @@ class Tile1d {
  private:
   __device__ Index3 at(int index) const { return {x_ + index * Value::width, 0, 0}; }
   __device__ std::int64_t offset_of(int index) const { return pass_.fields.offset(at(0)) + index * Value::width; }
-  /// Beyond the stored samples lies metal.
+  /// Beyond the tiled region lies metal.
   __device__ Brick brick_of(int index) const {
-    return at(index).x < queue_.stored.hi.x ? pass_.media.brick_at(offset_of(index)) : Brick{};
+    return at(index).x < queue_.region.hi.x ? pass_.media.brick_at(offset_of(index)) : Brick{};
   }
 
   __device__ __forceinline__ void load() {
@@ -71,7 +71,7 @@ class Tile1d {
     FDTD_UNROLL
     for (int i = 0; i < packs_1d; ++i) {
       const std::int64_t offset = offset_of(i);
-      const bool is_stored = at(i).x < queue_.stored.hi.x;
+      const bool is_stored = at(i).x < queue_.region.hi.x;
       FDTD_UNROLL
       for (int slot = 0; slot < 2; ++slot) {
         stretch_.fields[slot][i] = load_or_zero<Value>(is_stored, pass_.state + slot * pass_.fields.next + offset);

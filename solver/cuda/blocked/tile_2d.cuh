@@ -48,7 +48,7 @@ class Tile2d {
     if (is_general && tile_.has_tasks()) tasks_ = WarpTasks(queue_, tile_, warp_index());
     if (is_general) find_losses();
     if (fetched == 0) follow_last_pass();  // as late as a block's first tile can
-    if (is_filled()) filled_rows().load(first(), rows_meeting<Value, Rows>(queue_.stored, first()));
+    if (is_filled()) filled_rows().load(first(), rows_meeting<Value, Rows>(queue_.region, first()));
     if (has_list()) listed_losses().load(queue_.losses, pass_.state);
     for_each_part([&](const Part& part) { part.load_local_state(first()); });
     load_fields(fetched);
@@ -135,7 +135,7 @@ class Tile2d {
   }
 
   __device__ __forceinline__ void load_fields(int fetched) {
-    const RowSpan rows = rows_meeting<Value, Rows>(queue_.stored, first());
+    const RowSpan rows = rows_meeting<Value, Rows>(queue_.region, first());
     FDTD_UNROLL
     for (int slot = 2; slot >= 0; --slot) {
       Value(&packs)[Rows] = registers_.fields[slot];

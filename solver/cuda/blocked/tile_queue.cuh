@@ -30,7 +30,7 @@ struct TileQueue {
   const WarpTaskRange* warp_ranges = nullptr;
   const Task* tasks = nullptr;
   LossView<Real> losses;
-  Box stored;
+  Box region;  // see `tiled_region`; all else reads as 0
   int shared_packs = 0;
   Real* scratch = nullptr;
   std::int64_t scratch_per_block = 0;

@@ -48,7 +48,7 @@ class TiledSchedule final : public Schedule<Real> {
                              .warp_ranges = gpu.share(tiling.warp_ranges.data(), std::ssize(tiling.warp_ranges)),
                              .tasks = gpu.share(tiling.tasks.data(), std::ssize(tiling.tasks)),
                              .losses = upload_losses<Real>(gpu, tiling.losses),
-                             .stored = layout_.stored,
+                             .region = tiled_region(plan, shape_),
                              .shared_packs = static_cast<int>(tiling.shared_bytes / pack_bytes),
                              .scratch = gpu.allocate<Real>(blocks_ * tiling.scratch_packs * shape_.pack),
                              .scratch_per_block = tiling.scratch_packs * shape_.pack,
@@ -93,7 +93,7 @@ class TiledSchedule final : public Schedule<Real> {
   }
 
   TileSource<Real> source_of(const Real* memory, int arrays) const {
-    const BoxSource<Real> source{memory, layout_.fields, layout_.stored};
+    const BoxSource<Real> source{memory, layout_.fields, queue_.region};
     return {launcher_.is_for_hopper() ? make_box_map(source, arrays, shape_.size) : BoxMap{}, source};
   }
 
