@@ -8,7 +8,6 @@
 #include "solver/core/errors.hpp"
 #include "solver/cpu/steppers.hpp"
 #include "solver/cuda/steppers.hpp"
-#include "solver/plan/brick_mesher.hpp"
 #include "solver/plan/footprint.hpp"
 #include "solver/run/devices.hpp"
 
@@ -35,14 +34,14 @@ const std::vector<Kernel>& kernel_registry() {
 
 bool has_processor(const Kernel& kernel) { return kernel.backend == "cpu" || !survey_gpus().gpus.empty(); }
 
-// cuda/blocked in 2D expands the gains for the copy engine, and lists the lossy packs of its overlapping tiles.
+// cuda/blocked in 2D lists the lossy packs of its overlapping tiles, in 16 bytes each.
 std::int64_t predict_tiling_bytes(const Problem& problem, Precision precision, const Share& share,
                                   const Footprint& footprint) {
   const Layout layout = make_layout(problem.grid, share);
   const std::int64_t array = layout.room(1) * bytes_of(precision);
   const std::int64_t beside_fields =
       footprint.state - layout.room(field_count(problem.grid.model)) * bytes_of(precision);
-  return brick_format(problem).gains * array + std::min(beside_fields, 2 * array);
+  return std::min(beside_fields, 2 * array);
 }
 
 // The kernels that the settings allow and that can run here, the fastest first.

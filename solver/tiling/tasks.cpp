@@ -31,9 +31,10 @@ class TaskAssigner {
     if (std::ranges::all_of(by_warp_, &std::vector<Task>::empty)) return std::move(work_);
     for (const std::vector<Task>& tasks : by_warp_) {
       WarpTaskRange range;
-      std::ranges::fill(range.half_start, static_cast<int>(work_.tasks.size()));
+      std::ranges::fill(range.group_start, static_cast<int>(work_.tasks.size()));
       for (const Task& task : tasks) {
-        for (int half = index_of(task.feature.half()) + 1; half <= 2; ++half) ++range.half_start[half];
+        const int group = task_group(task.feature.half(), task.feature.effect == Effect::record);
+        for (int later = group + 1; later <= task_groups; ++later) ++range.group_start[later];
         work_.tasks.push_back(task);
       }
       work_.warp_ranges.push_back(range);

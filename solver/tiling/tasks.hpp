@@ -33,9 +33,13 @@ struct Task {
   Feature feature;
 };
 
-/// All the tasks of one warp, by half of the step.
+/// A warp's tasks come in groups: for each half of a step, those that act in every step, and then the taps.
+inline constexpr int task_groups = 4;
+FDTD_PORTABLE constexpr int task_group(Half half, bool is_tap) { return 2 * index_of(half) + (is_tap ? 1 : 0); }
+
+/// All the tasks of one warp.
 struct WarpTaskRange {
-  int half_start[3]{};
+  int group_start[task_groups + 1]{};
 };
 
 /// The tasks of one tile.

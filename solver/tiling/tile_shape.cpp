@@ -107,8 +107,17 @@ struct LossSample {
   double share = 0;  // of its bricks that are lossy
   int poles = 0;
   bool is_filled = false;
-  bool has_uniform_gains = false;
+  double uniform_share = 0;  // of its rows whose gains do not vary
 };
+
+double uniform_share(const Plan& plan, const Box& window) {
+  int rows = 0;
+  for (Box strip = window; strip.lo.y < window.hi.y; strip.lo.y = strip.hi.y) {
+    strip.hi.y = std::min(strip.lo.y + tall_rows, window.hi.y);
+    if (has_uniform_gains(plan, strip)) rows += strip.shape().y;
+  }
+  return static_cast<double>(rows) / window.shape().y;
+}
 
 std::vector<LossSample> sample_losses(const Plan& plan) {
   constexpr int windows = 12;  // along each axis
@@ -124,7 +133,7 @@ std::vector<LossSample> sample_losses(const Plan& plan) {
     const Box window{first, first + size};
     const LossyBricks lossy = count_lossy_bricks(plan, window);
     samples.push_back({static_cast<double>(lossy.count * brick_length) / static_cast<double>(window.size()),
-                       lossy.most_poles, common_medium(plan, window).has_value(), has_uniform_gains(plan, window)});
+                       lossy.most_poles, common_medium(plan, window).has_value(), uniform_share(plan, window)});
   });
   return samples;
 }
@@ -139,8 +148,8 @@ double loss_cycles(const Plan& plan, const GpuLimits& gpu, const TileShape& shap
     const double rows = sample.share * shape.size.y;
     const int arrays = sample.poles * format.state_rows_per_pole();
     const int local_arrays = arrays + (sample.is_filled ? 0 : format.components);
-    const double bytes = (rows * (local_arrays + 0.25) - (sample.has_uniform_gains ? format.gains * shape.size.y : 0)) *
-                         warp_size * pack_bytes;
+    const double bytes =
+        (rows * (local_arrays + 0.25) - sample.uniform_share * format.gains * shape.size.y) * warp_size * pack_bytes;
     const bool fits = static_cast<double>(shape.shared_bytes) + bytes <= static_cast<double>(gpu.shared_memory);
     const double listed = format.components * (20 + 8 * sample.poles) + 10 * arrays;
     const double step = !fits              ? scratch_slowdown * listed

@@ -1,7 +1,9 @@
 #include "solver/tiling/tiling.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <optional>
 
 #include "solver/tiling/uniformity.hpp"
 
@@ -17,16 +19,24 @@ struct TileDraft {
   std::int64_t cost() const {
     const int listed = ceil_div(tile.losses.count * (1 + tile.losses.poles.states()), 512);
     const int of_losses = (tile.filling.warps != 0 ? 2 : 0) + listed * (tile.losses.local.is_shared ? 1 : 3);
-    return 2 * (work.cost + of_losses) + (tile.has_uniform_gains ? 0 : 1);
+    return 2 * (work.cost + of_losses) + (tile.has_uniform_gains() ? 0 : 1);
   }
 };
 
 void find_uniform_gains(const Plan& plan, const TileShape& shape, Tile& tile) {
-  tile.has_uniform_gains = has_uniform_gains(plan, {tile.origin, tile.origin + shape.size});
-  for (int index = 0; tile.has_uniform_gains && index < component_count; ++index) {
-    const auto c = static_cast<Component>(index);
-    if (has_component(plan.model(), c)) tile.uniform_gains[slot_of(plan.model(), c)] = plan.gain(c, tile.origin);
+  std::optional<std::array<double, 3>> uniform;
+  for (int warp = 0; warp < shape.threads / warp_size; ++warp) {
+    const Index3 first = tile.origin + along(1, warp * shape.rows);
+    std::array<double, 3> gains{};
+    const bool is_uniform = has_uniform_gains(plan, {first, first + Index3{shape.size.x, shape.rows, 1}});
+    for (int index = 0; is_uniform && index < component_count; ++index) {
+      const auto c = static_cast<Component>(index);
+      if (has_component(plan.model(), c)) gains[slot_of(plan.model(), c)] = plan.gain(c, first);
+    }
+    if (is_uniform && !uniform) uniform = gains;
+    if (!is_uniform || gains != uniform) tile.varying_warps |= 1U << warp;
   }
+  if (uniform) std::ranges::copy(*uniform, tile.uniform_gains);
 }
 
 void draft_tile_1d(const Plan& plan, const TileShape& shape, TileDraft& draft) {
@@ -38,16 +48,18 @@ void draft_tile_1d(const Plan& plan, const TileShape& shape, TileDraft& draft) {
 TileKind kind_of(const Plan& plan, const TileShape& shape, const TileDraft& draft) {
   const Tile& tile = draft.tile;
   if (!draft.work.tasks.empty()) return TileKind::general;
-  if (tile.has_uniform_gains && !tile.is_lossy) return TileKind::plain;
-  if (tile.has_uniform_gains && std::popcount(tile.filling.warps) * warp_size == shape.threads) return TileKind::filled;
+  if (tile.has_uniform_gains() && !tile.is_lossy) return TileKind::plain;
+  if (tile.has_uniform_gains() && std::popcount(tile.filling.warps) * warp_size == shape.threads)
+    return TileKind::filled;
   return tile.is_lossy || plan.media.format.mu_varies() ? TileKind::general : TileKind::dielectric;
 }
 
 void draft_tile_2d(const Plan& plan, const TileShape& shape, const GpuLimits& gpu, bool has_successors,
                    TileDraft& draft) {
   Tile& tile = draft.tile;
-  // With uniform gains, all warps share one warp's room for them.
-  const int spared = tile.has_uniform_gains ? (plan.media.format.gains * shape.threads - warp_size) * shape.rows : 0;
+  // The warps with uniform gains share the room of one gain of one warp.
+  const int uniform_warps = shape.threads / warp_size - std::popcount(tile.varying_warps);
+  const int spared = std::max(uniform_warps * plan.media.format.gains - 1, 0) * shape.rows * warp_size;
   draft.memory = LocalMemory(shape.shared_bytes - std::int64_t{spared} * pack_bytes, gpu);
   tile.filling = find_filling(plan, shape, tile.origin, draft.memory);
   draft.work = assign_tasks(plan, shape, tile.origin, tile.owned, draft.memory);
@@ -65,7 +77,7 @@ void append(const TileDraft& draft, Tiling& tiling) {
   Tile& tile = tiling.tiles.emplace_back(draft.tile);
   if (!draft.work.tasks.empty()) tile.first_warp_range = static_cast<int>(tiling.warp_ranges.size());
   for (WarpTaskRange range : draft.work.warp_ranges) {
-    for (int& start : range.half_start) start += static_cast<int>(tiling.tasks.size());
+    for (int& start : range.group_start) start += static_cast<int>(tiling.tasks.size());
     tiling.warp_ranges.push_back(range);
   }
   tiling.tasks.insert(tiling.tasks.end(), draft.work.tasks.begin(), draft.work.tasks.end());

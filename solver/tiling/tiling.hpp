@@ -22,13 +22,14 @@ struct alignas(pack_bytes) Tile {
   Box owned;
   int first_warp_range = -1;          // its warps' entries in `Tiling::warp_ranges`, if it has tasks
   TileKind kind = TileKind::general;  // 2D
-  bool has_uniform_gains = false;
   bool is_lossy = false;
-  int spare_fields = 0;       // 2D: how many fields of a tile fit in the shared memory that it leaves free
-  double uniform_gains[3]{};  // by `slot_of`
-  Filling filling;            // 2D
-  LossList losses;            // 2D: what the filling leaves
+  unsigned varying_warps = 0;  // one bit each; the others have the `uniform_gains`
+  int spare_fields = 0;        // 2D: how many fields of a tile fit in the shared memory that it leaves free
+  double uniform_gains[3]{};   // by `slot_of`
+  Filling filling;             // 2D
+  LossList losses;             // 2D: what the filling leaves
 
+  FDTD_PORTABLE bool has_uniform_gains() const { return varying_warps == 0; }
   FDTD_PORTABLE bool has_tasks() const { return first_warp_range >= 0; }
 };
 

@@ -22,8 +22,8 @@ void for_each_visit(const Tiling& tiling, const Tile& tile, const Feature& featu
   const TileShape& shape = tiling.shape;
   for (int warp = 0; tile.has_tasks() && warp < shape.threads / warp_size; ++warp) {
     const WarpTaskRange& range = tiling.warp_ranges[tile.first_warp_range + warp];
-    const int half = index_of(feature.half());
-    for (int k = range.half_start[half]; k < range.half_start[half + 1]; ++k) {
+    const int group = task_group(feature.half(), feature.effect == Effect::record);
+    for (int k = range.group_start[group]; k < range.group_start[group + 1]; ++k) {
       const Task& task = tiling.tasks[k];
       if (!is_same(task.feature, feature)) continue;
       for_each_sample({{}, {warp_size, shape.rows, 1}}, [&](Index3 place) {

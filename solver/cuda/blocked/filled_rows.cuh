@@ -1,9 +1,6 @@
 #pragma once
 
-#include <bit>
-
-#include <cuda_pipeline.h>
-
+#include "solver/cuda/blocked/async_copy.cuh"
 #include "solver/cuda/blocked/streaming.cuh"
 #include "solver/cuda/blocked/tile_2d_site.cuh"
 #include "solver/tiling/filling.hpp"
@@ -33,17 +30,12 @@ class FilledRows {
     const std::int64_t offset = pass_.fields.offset(first);
     FDTD_UNROLL
     for (int row = 0; row < Rows; ++row) {
-      const Brick brick = stored.has(row) ? load_brick(offset + row * pass_.fields.row) : Brick{};
+      const Brick brick = stored.has(row) ? load_brick(pass_.media, offset + row * pass_.fields.row) : Brick{};
       first_poles_[row * warp_size] = brick.is_lossy() ? brick.first_pole() : no_poles;
     }
     for_each_pack(first, RowSpan{~0U}, [&](Value* local, bool exists, std::int64_t place) {
-      if (exists) {
-        __pipeline_memcpy_async(local, pass_.state + place, sizeof(Value));
-      } else {
-        *local = Value::all(0);
-      }
+      copy_or_clear(local, exists, pass_.state + place);
     });
-    __pipeline_commit();
   }
 
   __device__ __forceinline__ void store(Index3 first, RowSpan owned) const {
@@ -97,12 +89,6 @@ class FilledRows {
   };
 
   __device__ int arrays() const { return medium_.poles * pass_.media.format.state_rows_per_pole(); }
-
-  // As a constant, so that the loads of all rows can go ahead of the stores between them.
-  __device__ Brick load_brick(std::int64_t offset) const {
-    const auto* bricks = reinterpret_cast<const unsigned long long*>(pass_.media.bricks);
-    return std::bit_cast<Brick>(__ldg(bricks + static_cast<std::uint64_t>(offset) / brick_length));
-  }
 
   /// Calls `visit(local, exists, place in the state)` for each array in each of some rows.
   template <class Visit>

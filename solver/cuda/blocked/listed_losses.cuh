@@ -26,7 +26,6 @@ class ListedLosses {
     for (int k = first_of_thread(); list_.local_tables.is_shared && k < list_.table_packs; k += threads()) {
       __pipeline_memcpy_async(shared + list_.local_tables.first_pack + k, tables + k, sizeof(Value));
     }
-    __pipeline_commit();
     return view.holders[list_.first_holder + threadIdx.x];
   }
 
@@ -43,7 +42,6 @@ class ListedLosses {
         }
       });
     });
-    __pipeline_commit();
   }
 
   /// Stores that of the packs within `owned` and outside `hidden`.

@@ -108,7 +108,7 @@ class Resident2d {
     });
     layers_.load(state, at, rows);
     if (has_list_) losses().load(grid_.losses, state, in_tile(kept));
-    __pipeline_wait_prior(0);
+    wait_for_copies();
   }
 
   /// All that it owns but that within `hidden`.

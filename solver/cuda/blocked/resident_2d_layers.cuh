@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cuda_pipeline.h>
-
+#include "solver/cuda/blocked/async_copy.cuh"
 #include "solver/cuda/blocked/resident_2d_site.cuh"
 #include "solver/cuda/blocked/streaming.cuh"
 
@@ -30,13 +29,8 @@ class ResidentLayers {
   /// Starts to copy the state of some rows. `first` is the thread's pack in its first row.
   __device__ __forceinline__ void load(const Real* state, Index3 first, RowSpan rows) const {
     for_each_pack(first, rows, [&](Value* local, bool exists, std::int64_t offset) {
-      if (exists) {
-        __pipeline_memcpy_async(local, state + offset, sizeof(Value));
-      } else {
-        *local = Value::all(0);
-      }
+      copy_or_clear(local, exists, state + offset);
     });
-    __pipeline_commit();
   }
 
   __device__ __forceinline__ void store(Real* state, Index3 first, RowSpan rows) const {
@@ -47,8 +41,13 @@ class ResidentLayers {
 
   template <Half H>
   __device__ __forceinline__ void act(const Site& site) const {
-    if (state_[0] != 0) act_along<Effect::absorb, H, 0>(site, LayerProfile::cpml(H));
-    if (state_[1] != 0) act_along<Effect::absorb, H, 1>(site, LayerProfile::cpml(H));
+    // In a loop the compiler takes the differences afresh. To keep the update's would need more registers than there
+    // are.
+#pragma unroll(Rows > 2 ? 1 : 2)
+    for (int axis = 0; axis < 2; ++axis) {
+      if (axis == 0 && state_[0] != 0) act_along<Effect::absorb, H, 0>(site, LayerProfile::cpml(H));
+      if (axis == 1 && state_[1] != 0) act_along<Effect::absorb, H, 1>(site, LayerProfile::cpml(H));
+    }
     if (!damps_) return;
     act_along<Effect::damp, H, 0>(site, LayerProfile::loss(H));
     act_along<Effect::damp, H, 1>(site, LayerProfile::loss(H));

@@ -48,7 +48,7 @@ class Tile1d {
   template <bool HasFeatures>
   __device__ __forceinline__ void run() {
     load();
-    if (HasFeatures && tile_.has_tasks()) tasks_ = WarpTasks(queue_, tile_, 0);
+    if (HasFeatures && tile_.has_tasks()) tasks_ = WarpTasks(pass_, queue_, tile_, 0);
     if (HasFeatures && tile_.is_lossy) find_lossy_packs();
 #pragma unroll 1
     for (int level = 0; level < pass_.steps; ++level) {
@@ -78,7 +78,7 @@ class Tile1d {
       }
       stretch_.gains[i] = Value::all(uniform_gain);
     }
-    if (tile_.has_uniform_gains) return;
+    if (tile_.has_uniform_gains()) return;
     FDTD_UNROLL
     for (int i = 0; i < packs_1d; ++i) {
       const Brick brick = brick_of(i);
@@ -131,7 +131,7 @@ class Tile1d {
 
   template <Half H>
   __device__ __forceinline__ void act(int level) {
-    tasks_.template for_each<model, H>([&](auto action, const TaskHead& /*head*/, const Task& task) {
+    tasks_.template for_each<model, H>(level, [&](auto action, const TaskHead& /*head*/, const Task& task) {
       constexpr Effect effect = decltype(action)::effect;
       const Feature feature = task.feature;
       // Only its owner records a sample.

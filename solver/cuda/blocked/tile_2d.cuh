@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solver/cuda/blocked/async_copy.cuh"
 #include "solver/cuda/blocked/filled_rows.cuh"
 #include "solver/cuda/blocked/kernels.cuh"
 #include "solver/cuda/blocked/launch.cuh"
@@ -36,23 +37,19 @@ class Tile2d {
         tile_(lookahead.current()),
         loader_(loader),
         shared_(shared),
-        among_zeros_(kept_in_register(shared + blockDim.x + threadIdx.x)) {
-    const bool is_uniform = is_general && tile_.has_uniform_gains;
-    registers_.first_gain = gain_memory(0) + (is_uniform ? 0 : place());
-    registers_.gain_pitch = is_uniform ? 1 : Rows * static_cast<int>(blockDim.x);
-  }
+        among_zeros_(kept_in_register(shared + blockDim.x + threadIdx.x)) {}
 
   /// The first `fetched` fields are on their way to shared memory.
   __device__ __forceinline__ void run(int fetched) {
     load_gains();
-    if (is_general && tile_.has_tasks()) tasks_ = WarpTasks(queue_, tile_, warp_index());
+    if (is_general && tile_.has_tasks()) tasks_ = WarpTasks(pass_, queue_, tile_, warp_index());
     if (is_general) find_losses();
     if (fetched == 0) follow_last_pass();  // as late as a block's first tile can
     if (is_filled()) filled_rows().load(first(), rows_meeting<Value, Rows>(queue_.region, first()));
     if (has_list()) listed_losses().load(queue_.losses, pass_.state);
     for_each_part([&](const Part& part) { part.load_local_state(first()); });
     load_fields(fetched);
-    if (is_filled() || has_list()) __pipeline_wait_prior(0);
+    if (Kind != TileKind::plain) wait_for_copies();
     lookahead_.wait_for_next();
     __syncthreads();
     if (lookahead_.has_next()) loader_.send([&] { fetch(lookahead_.next()); });
@@ -75,7 +72,6 @@ class Tile2d {
   __device__ static int place() { return warp() * Rows * warp_size + lane_index(); }
   __device__ static int warp() { return static_cast<int>(threadIdx.x / warp_size); }
 
-  __device__ Value* gain_memory(int slot) const { return shared_ + (2 + slot * Rows) * blockDim.x + zero_packs; }
   __device__ Value* landing(int slot) const { return shared_ + queue_.shared_packs - (slot + 1) * Rows * blockDim.x; }
 
   __device__ Part part_in(const TaskHead& head, const Task& task) const {
@@ -110,28 +106,47 @@ class Tile2d {
     const int count = fields_to_fetch(tile_, next);
     FDTD_UNROLL
     for (int slot = 0; slot < 3; ++slot) {
-      if (slot < count) loader_.fetch(queue_.fields.arrays, queue_.fields.map, slot, origin, landing(slot));
+      if (slot < count) loader_.fetch(queue_.fields, queue_.field_map, slot, origin, landing(slot));
     }
+    if (count > 0) loader_.close();
   }
 
   __device__ __forceinline__ void load_gains() {
+    const int warp_packs = pass_.media.format.gains * Rows * warp_size;
+    Value* of_warps = shared_ + 2 * blockDim.x + zero_packs;
+    Value* uniform = of_warps + __popc(tile_.varying_warps) * warp_packs;
+    const bool has_uniform_warps = __popc(tile_.varying_warps) * warp_size < blockDim.x;
     for_each_component<M>([&](auto c) {
-      Real& uniform = registers_.uniform_gains[slot_of(M, c)];
-      uniform = pass_.uniform_gains[index_of(c)];
-      if (pass_.has_uniform_gain(c)) return;
       const auto of_tile = static_cast<Real>(tile_.uniform_gains[slot_of(M, c)]);
-      if (gains_are_scalars) {
-        uniform = of_tile;
-      } else if (Kind == TileKind::general && tile_.has_uniform_gains) {
-        if (threadIdx.x < Rows) registers_.gain(gain_slot(M, c), static_cast<int>(threadIdx.x)) = Value::all(of_tile);
+      registers_.uniform_gains[slot_of(M, c)] = gains_are_scalars ? of_tile : pass_.uniform_gains[index_of(c)];
+      if (!gains_are_scalars && has_uniform_warps && threadIdx.x < Rows) {
+        uniform[threadIdx.x * warp_size + gain_slot(M, c)] = Value::all(of_tile);
       }
     });
-    loader_.send([&] {
-      for (int slot = 0; !gains_are_scalars && !tile_.has_uniform_gains && slot < pass_.media.format.gains; ++slot) {
-        loader_.fetch(queue_.gains.arrays, queue_.gains.map, slot, tile_.origin, gain_memory(slot));
+    if (gains_are_scalars) return;
+
+    const bool varies = (tile_.varying_warps >> warp_index() & 1) != 0;
+    const int varying_below = __popc(tile_.varying_warps & ((1U << warp()) - 1));
+    registers_.first_gain = varies ? of_warps + varying_below * warp_packs + lane_index() : uniform;
+    registers_.gain_pitch = varies ? Rows * warp_size : 1;
+    if (varies) fetch_gains();
+  }
+
+  __device__ __forceinline__ void fetch_gains() const {
+    const RowSpan rows = rows_meeting<Value, Rows>(queue_.region, first());
+    const std::int64_t offset = pass_.fields.offset(first());
+    Brick bricks[Rows];
+    FDTD_UNROLL
+    for (int row = 0; row < Rows; ++row) {
+      if (rows.has(row)) bricks[row] = load_brick(pass_.media, offset + row * pass_.fields.row);
+    }
+#pragma unroll 1
+    for (int slot = 0; slot < pass_.media.format.gains; ++slot) {
+      FDTD_UNROLL
+      for (int row = 0; row < Rows; ++row) {
+        copy_through_l1(&registers_.gain(slot, row), pass_.media.entry_of(bricks[row], offset) + slot * brick_length);
       }
-      loader_.close();
-    });
+    }
   }
 
   __device__ __forceinline__ void load_fields(int fetched) {
@@ -151,7 +166,6 @@ class Tile2d {
         }
       }
     }
-    if (fetched == 0) loader_.wait();  // for the gains
   }
 
   __device__ __forceinline__ void store_fields(RowSpan owned) const {
@@ -241,7 +255,7 @@ class Tile2d {
 
   template <Half H>
   __device__ __forceinline__ void act(int level, VaryingGains varying) {
-    tasks_.template for_each<M, H>([&](auto action, const TaskHead& head, const Task& task) {
+    tasks_.template for_each<M, H>(level, [&](auto action, const TaskHead& head, const Task& task) {
       part_in(head, task).act(action, {pass_, registers_, 0, varying}, level);
     });
   }
@@ -276,10 +290,8 @@ __global__ __launch_bounds__(most_warps(Rows) * warp_size,
   // Main memory has little to do at the end of a pass, and too much at the start of the next.
   if (lookahead.has_next()) {
     loader.send([&] {
-      const Tile& first = lookahead.current();
-      for (int slot = 0; slot < 3; ++slot) loader.prefetch(queue.fields.arrays, queue.fields.map, slot, first.origin);
-      for (int slot = 0; !first.has_uniform_gains && slot < pass.media.format.gains; ++slot)
-        loader.prefetch(queue.gains.arrays, queue.gains.map, slot, first.origin);
+      const Index3 origin = lookahead.current().origin;
+      for (int slot = 0; slot < 3; ++slot) loader.prefetch(queue.fields, queue.field_map, slot, origin);
     });
   }
 
@@ -296,8 +308,9 @@ __global__ __launch_bounds__(most_warps(Rows) * warp_size,
     }
     if (!lookahead.has_next()) return;
     fetched = fields_to_fetch(lookahead.current(), lookahead.next());
-    if (kind != TileKind::plain) __syncthreads();  // the next tile has other uses for this one's shared memory
-    if (kind == TileKind::filled || kind == TileKind::general) loader.send([&] { loader.open(); });
+    if (kind == TileKind::plain) continue;
+    __syncthreads();  // the next tile has other uses for this one's shared memory
+    loader.send([&] { loader.open(); });
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cuda_pipeline.h>
+
 #include "solver/cuda/blocked/streaming.cuh"
 #include "solver/cuda/blocked/tile_2d_site.cuh"
 #include "solver/cuda/blocked/warp_tasks.cuh"
@@ -23,16 +25,20 @@ class Tile2dFeature {
     local_state_ = memory + (is_met_ ? place : blockDim.x * Value::width);
   }
 
-  /// `first` is the thread's pack in its first row.
+  /// Starts to copy the state. `first` is the thread's pack in its first row.
   __device__ __forceinline__ void load_local_state(Index3 first) const {
     if (!is_met_ || !has_state()) return;
     const std::int64_t pitch = feature_.state.row;
     const Real* source = pass_.state + feature_.state.offset(first);
-    Value packs[Rows];
     FDTD_UNROLL
-    for (int row = 0; row < Rows; ++row) packs[row] = stream_in<Value>(rows_.has(row), source + row * pitch);
-    FDTD_UNROLL
-    for (int row = 0; row < Rows; ++row) packs[row].store(local_state_ + row * local_state_row);
+    for (int row = 0; row < Rows; ++row) {
+      Real* local = local_state_ + row * local_state_row;
+      if (head_.state_is_shared && rows_.has(row)) {
+        __pipeline_memcpy_async(local, source + row * pitch, sizeof(Value));
+      } else {
+        stream_in<Value>(rows_.has(row), source + row * pitch).store(local);
+      }
+    }
   }
 
   __device__ __forceinline__ void store_local_state(Index3 first, RowSpan owned) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "solver/cuda/blocked/warp.cuh"
 #include "solver/stepping/pass.hpp"
 
@@ -22,6 +24,13 @@ __device__ __forceinline__ RowSpan rows_meeting(const Box& box, Index3 first) {
   return {is_beside ? 0 : rows_below(box.hi.y) & ~rows_below(box.lo.y)};
 }
 
+/// As a constant, so that the loads of all rows can go ahead of the stores between them.
+template <class Real>
+__device__ __forceinline__ Brick load_brick(const MediaView<Real>& media, std::int64_t offset) {
+  const auto* bricks = reinterpret_cast<const unsigned long long*>(media.bricks);
+  return std::bit_cast<Brick>(__ldg(bricks + static_cast<std::uint64_t>(offset) / brick_length));
+}
+
 /// Which gains are read from shared memory. The others are the same all over the tile.
 enum class VaryingGains : std::uint8_t { none, electric, all };
 
@@ -33,7 +42,7 @@ struct Tile2dRegisters {
   Value fields[3][Rows];
   Value beyond;  // the neighbouring warp's row of the one component that this half-step differences along y
   Real uniform_gains[3];
-  // In shared memory: [gain slot][warp][row][lane]. Uniform ones are [row][gain slot], the same for all threads.
+  // In shared memory: [warp][gain slot][row][lane]. Uniform ones are [row][gain slot], the same for all threads.
   Value* first_gain;
   int gain_pitch;
 

@@ -13,18 +13,11 @@ struct LossView {
   const Real* tables = nullptr;
 };
 
-/// 2D: arrays from which the tiles copy their boxes.
-template <class Real>
-struct TileSource {
-  BoxMap map{};
-  BoxSource<Real> arrays;
-};
-
 /// A `Tiling` in the GPU's memory.
 template <class Real>
 struct TileQueue {
-  TileSource<Real> fields;  // of the state that the pass reads
-  TileSource<Real> gains;
+  BoxMap field_map{};      // 2D
+  BoxSource<Real> fields;  // 2D: of the state that the pass reads
   const Tile* tiles = nullptr;
   int count = 0;
   const WarpTaskRange* warp_ranges = nullptr;

@@ -8,20 +8,6 @@
 
 namespace fdtd {
 
-/// Writes the gains of the palette to arrays like the fields, from which the copy engine can take boxes.
-template <class Real>
-struct ExpandGains {
-  MediaView<Real> media;
-  Strides fields;
-  Real* gains;
-
-  FDTD_PORTABLE void operator()(Index3 at) const {
-    const std::int64_t offset = fields.offset(at);
-    for (int slot = 0; slot < media.format.gains; ++slot)
-      gains[slot * fields.next + offset] = *media.gain_at(offset, slot);
-  }
-};
-
 template <class Real>
 LossView<Real> upload_losses(Gpu& gpu, const LossArrays& losses) {
   const std::vector<Real> tables(losses.tables.begin(), losses.tables.end());
@@ -33,8 +19,7 @@ LossView<Real> upload_losses(Gpu& gpu, const LossArrays& losses) {
 template <class Real>
 class TiledSchedule final : public Schedule<Real> {
  public:
-  TiledSchedule(Gpu& gpu, const Plan& plan, const GpuLimits& limits)
-      : gpu_(gpu), layout_(plan.layout), is_string_(plan.model() == Model::wave1d) {
+  TiledSchedule(Gpu& gpu, const Plan& plan, const GpuLimits& limits) : is_string_(plan.model() == Model::wave1d) {
     const Tiling tiling = make_tiling(plan, limits);
     const auto tiles = static_cast<int>(tiling.tiles.size());
     shape_ = tiling.shape;
@@ -42,7 +27,6 @@ class TiledSchedule final : public Schedule<Real> {
     interior_tiles_ = tiling.interior_tiles;
     launcher_ = {gpu, kernel_for(plan.model()), shape_.threads * (is_string_ ? tiles_per_block_1d : 1),
                  tiling.shared_bytes};
-    if (!is_string_) gains_ = gpu.allocate<Real>(layout_.room(plan.media.format.gains));
     queue_ = TileQueue<Real>{.tiles = gpu.share(tiling.tiles.data(), tiles),
                              .count = tiles,
                              .warp_ranges = gpu.share(tiling.warp_ranges.data(), std::ssize(tiling.warp_ranges)),
@@ -70,7 +54,7 @@ class TiledSchedule final : public Schedule<Real> {
 
   void launch(const Pass<Real>& pass, int first_tile, int end_tile) {
     if (first_tile == end_tile) return;
-    TileQueue<Real> queue = is_string_ ? queue_ : queue_with_sources(pass);
+    TileQueue<Real> queue = is_string_ ? queue_ : queue_with_fields(pass);
     queue.tiles += first_tile;
     queue.count = end_tile - first_tile;
     launcher_.launch(is_string_ ? ceil_div(queue.count, tiles_per_block_1d) : std::min(queue.count, blocks_), pass,
@@ -78,32 +62,19 @@ class TiledSchedule final : public Schedule<Real> {
   }
 
   // The two copies of the state take turns, so there are two queues to make.
-  const TileQueue<Real>& queue_with_sources(const Pass<Real>& pass) {
-    if (queues_.empty()) expand_gains(pass);
+  const TileQueue<Real>& queue_with_fields(const Pass<Real>& pass) {
     const auto [entry, is_new] = queues_.try_emplace(pass.state, queue_);
-    if (is_new) entry->second.fields = source_of(pass.state, field_count(pass.model));
-    return entry->second;
+    TileQueue<Real>& queue = entry->second;
+    if (!is_new) return queue;
+    queue.fields = {pass.state, pass.fields, queue.region};
+    if (launcher_.is_for_hopper()) queue.field_map = make_box_map(queue.fields, field_count(pass.model), shape_.size);
+    return queue;
   }
 
-  void expand_gains(const Pass<Real>& pass) {
-    gpu_.for_each(layout_.stored, ExpandGains<Real>{pass.media, pass.fields, gains_});
-    // A pass reads its gains without waiting for the launch before it.
-    check_cuda(cudaStreamSynchronize(gpu_.stream()), "expanding the gains");
-    queue_.gains = source_of(gains_, pass.media.format.gains);
-  }
-
-  TileSource<Real> source_of(const Real* memory, int arrays) const {
-    const BoxSource<Real> source{memory, layout_.fields, queue_.region};
-    return {launcher_.is_for_hopper() ? make_box_map(source, arrays, shape_.size) : BoxMap{}, source};
-  }
-
-  Gpu& gpu_;
-  const Layout& layout_;
   bool is_string_;
   TileShape shape_;
   int blocks_ = 1;
   int interior_tiles_ = 0;
-  Real* gains_ = nullptr;
   PassLauncher<Pass<Real>, TileQueue<Real>> launcher_;
   TileQueue<Real> queue_;
   std::map<const Real*, TileQueue<Real>> queues_;

@@ -11,22 +11,35 @@ class WarpTasks {
  public:
   WarpTasks() = default;
   template <class Real>
-  __device__ WarpTasks(const TileQueue<Real>& queue, const Tile& tile, int warp)
-      : range_(queue.warp_ranges[tile.first_warp_range + warp]), tasks_(queue.tasks) {}
+  __device__ WarpTasks(const Pass<Real>& pass, const TileQueue<Real>& queue, const Tile& tile, int warp)
+      : range_(queue.warp_ranges[tile.first_warp_range + warp]), tasks_(queue.tasks) {
+    // Each lane looks at some of the levels.
+    bool is_sampled = false;
+    const auto look_at = [&](const TaskHead& /*head*/, const Task& tap) {
+      for (int level = lane_index(); level < pass.steps; level += warp_size) {
+        is_sampled |= pass.samples_at(tap.feature.every, level);
+      }
+    };
+    for_each_between(range_.group_start[1], range_.group_start[2], look_at);
+    for_each_between(range_.group_start[3], range_.group_start[4], look_at);
+    sampled_levels_ = __ballot_sync(whole_warp, is_sampled);
+  }
 
   /// Calls `visit(head, task)` for all of them.
   template <class Visit>
   __device__ __forceinline__ void for_each(const Visit& visit) const {
-    for_each_between(range_.half_start[0], range_.half_start[2], visit);
+    for_each_between(range_.group_start[0], range_.group_start[task_groups], visit);
   }
 
-  /// Calls `visit(action, head, task)` for those of one half of a step.
+  /// Calls `visit(action, head, task)` for those of one half of the `level`-th step.
   template <Model M, Half H, class Visit>
-  __device__ __forceinline__ void for_each(const Visit& visit) const {
+  __device__ __forceinline__ void for_each(int level, const Visit& visit) const {
     const auto dispatch = [&](const TaskHead& head, const Task& task) {
       with_action<M, H>(head.action, [&](auto action) { visit(action, head, task); });
     };
-    for_each_between(range_.half_start[index_of(H)], range_.half_start[index_of(H) + 1], dispatch);
+    const bool is_sampled = (sampled_levels_ >> level % warp_size & 1) != 0;
+    const int* starts = range_.group_start + task_group(H, false);
+    for_each_between(starts[0], is_sampled ? starts[2] : starts[1], dispatch);
   }
 
  private:
@@ -49,6 +62,7 @@ class WarpTasks {
 
   WarpTaskRange range_;
   const Task* tasks_ = nullptr;
+  unsigned sampled_levels_ = 0;  // a bit for each level, modulo 32, in which some tap records
 };
 
 __device__ __forceinline__ bool meets_lane(const TaskHead& head) { return (head.lanes >> lane_index() & 1) != 0; }
