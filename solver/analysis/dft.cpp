@@ -5,7 +5,8 @@ namespace fdtd {
 namespace {
 
 // `range` counts [frequency][point], and `spectrum` counts [frequency][sample].
-std::vector<Complex> values_on_lattice(const DftLattice& lattice, const BandReader& spectrum, IndexRange range) {
+std::vector<Complex> values_on_lattice(const DftLattice& lattice, const PointsByMetal& by_metal,
+                                       const BandReader& spectrum, IndexRange range) {
   const Box stencil = lattice.first_point.box();
   if (stencil.size() == 1) return spectrum(range);
   const Box points{{}, lattice.shape};
@@ -18,7 +19,9 @@ std::vector<Complex> values_on_lattice(const DftLattice& lattice, const BandRead
     const std::int64_t first = sample_for(range.first);
     const std::vector<Complex> near = spectrum({first, sample_for(range.end() - 1) + 1 - first});
     for (std::int64_t k = 0; k < range.count; ++k) {
-      values[k] += lattice.first_point.at(at) * near[sample_for(range.first + k) - first];
+      const auto own = by_metal.find((range.first + k) % points.size());
+      const double weight = own == by_metal.end() ? lattice.first_point.at(at) : own->second[stencil.offset(at)];
+      values[k] += weight * near[sample_for(range.first + k) - first];
     }
   });
   return values;
@@ -26,7 +29,8 @@ std::vector<Complex> values_on_lattice(const DftLattice& lattice, const BandRead
 
 }  // namespace
 
-BandedDataset dft_dataset(const Grid& grid, const DftMonitor& dft, Component c, BandReader spectrum) {
+BandedDataset dft_dataset(const Problem& problem, const DftMonitor& dft, Component c, BandReader spectrum) {
+  const Grid& grid = problem.grid;
   const auto on_axes = [&](const Vec3& vector) {
     return std::vector(vector.begin(), vector.begin() + grid.dimensions());
   };
@@ -35,9 +39,10 @@ BandedDataset dft_dataset(const Grid& grid, const DftMonitor& dft, Component c, 
            spectrum_shape(grid, dft.frequencies.size(), lattice.shape),
            std::vector<Complex>(),
            spectrum_units(c),
-           {{"origin", on_axes(lattice.origin)}, {"spacing", on_axes(grid.spacing)}}},
-          [lattice, spectrum = std::move(spectrum)](IndexRange range) {
-            return values_on_lattice(lattice, spectrum, range);
+           {{"origin", on_axes(lattice.origin)},
+            {"spacing", on_axes({grid.even_spacing(0), grid.even_spacing(1), grid.even_spacing(2)})}}},
+          [lattice, by_metal = points_by_metal(problem, lattice, c), spectrum = std::move(spectrum)](IndexRange range) {
+            return values_on_lattice(lattice, by_metal, spectrum, range);
           }};
 }
 
@@ -45,7 +50,7 @@ MonitorResult analyse(const Problem& problem, const DftMonitor& dft, const Monit
                       const AnalysisProgress& /*progress*/) {
   MonitorResult result;
   for (int tap = 0; tap < std::ssize(dft.components); ++tap) {
-    result.banded.push_back(dft_dataset(problem.grid, dft, dft.components[tap], spectra.reader(tap)));
+    result.banded.push_back(dft_dataset(problem, dft, dft.components[tap], spectra.reader(tap)));
   }
   return result;
 }

@@ -84,7 +84,7 @@ void add_incident(MonitorResult& result, const Problem& problem, std::span<const
                   const AnalysisProgress& progress);
 
 /// One component of a dft monitor, from the values of its tap's `Spectrum`.
-BandedDataset dft_dataset(const Grid& grid, const DftMonitor& dft, Component c, BandReader spectrum);
+BandedDataset dft_dataset(const Problem& problem, const DftMonitor& dft, Component c, BandReader spectrum);
 
 // What each kind of monitor makes of the spectra of its taps, beside `frequency` and `incident`.
 MonitorResult analyse(const Problem& problem, const DftMonitor& dft, const MonitorSpectra& spectra,

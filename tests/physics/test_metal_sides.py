@@ -104,6 +104,35 @@ def test_a_feed_from_plate_to_plate_carries_its_whole_current(fdtd, axis, materi
     assert amperes == pytest.approx([0, 0, 0, 0, 1, 1, 0, 0, 0, 0], abs=1e-4)
 
 
+@each_maxwell_model
+@pytest.mark.parametrize(("low", "high"), [(3.3, 6.7), (2.6, 7.4), (2.5, 6.5)])
+def test_sheets_off_the_nodes_take_along_what_lies_beside_them(fdtd, model, low, high):
+    n, names = DIMENSIONS[model], COMPONENTS[model]
+    sources = [current(c, [low, 5.2, 4.9][:n], [high, 5.2, 4.9][:n]) for c in names]
+    sources += [current(c, [4.8, high - 0.1, 5.1][:n]) for c in names]
+    spots = {"in": [5, 5, 5], "below": [low - 0.1, 5.2, 4.9], "above": [4.8, high + 0.1, 5.1]}
+    monitors = [probe(name, at[:n], names) for name, at in spots.items()]
+    outcome = solve(fdtd, scene(model, can([low] * n, [high] * n), sources, monitors))
+    assert largest(outcome, "in", model) > 0
+    assert largest(outcome, "below", model) == largest(outcome, "above", model) == 0
+
+
+@pytest.mark.parametrize("model", ["tez", "maxwell3d"])
+def test_a_dft_plane_beside_a_sheet_reads_its_own_side(fdtd, model):
+    n, names = DIMENSIONS[model], COMPONENTS[model]
+
+    def plane(name, y):
+        corners = {"min": [3.2 * MM, y * MM, 3.2 * MM][:n], "max": [6.8 * MM, y * MM, 6.8 * MM][:n]}
+        return {"name": name, "type": "dft", "components": names, "frequencies": [20e9, 30e9]} | corners
+
+    sources = [current(c, [4.3, 5.4, 5.2][:n]) for c in names]
+    canned = solve(fdtd, scene(model, can([3] * n, [7] * n), sources, [plane("in", 6.8), plane("out", 7.2)]))
+    walled = solve(fdtd, scene(model, [], sources, [plane("in", 6.8)], cells=4, origin=3))
+    assert largest(canned, "out", model) == 0
+    for c in names:
+        assert relative_error(canned.monitors["in"][c], walled.monitors["in"][c]) < 1e-10, c
+
+
 def test_a_feed_between_the_ends_of_wires_keeps_its_moment(fdtd):
     wires = [box([5, 5, 1], [5, 5, 4]), box([5, 5, 5], [5, 5, 8])]
     line, point = (

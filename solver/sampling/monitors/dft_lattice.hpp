@@ -1,6 +1,10 @@
 #pragma once
 
+#include <map>
+#include <vector>
+
 #include "solver/lattice/weights.hpp"
+#include "solver/model/problem.hpp"
 
 namespace fdtd {
 
@@ -27,5 +31,9 @@ inline DftLattice dft_lattice(const Grid& grid, const Region& region, Component 
   }
   return lattice;
 }
+
+/// The points whose weights metal makes differ from `first_point`'s, by their place in the lattice, x fastest.
+using PointsByMetal = std::map<std::int64_t, std::vector<double>>;
+PointsByMetal points_by_metal(const Problem& problem, const DftLattice& lattice, Component c);
 
 }  // namespace fdtd
