@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <limits>
 
 #include "solver/tiling/layer_faces.hpp"
@@ -49,7 +47,8 @@ class CutChooser {
         gpu_(gpu),
         pack_(pack),
         region_(aligned(changing_nodes(grid), pack)),
-        room_(std::min<std::int64_t>(gpu.shared_memory / pack_bytes * pack, std::numeric_limits<std::uint16_t>::max())) {}
+        room_(
+            std::min<std::int64_t>(gpu.shared_memory / pack_bytes * pack, std::numeric_limits<std::uint16_t>::max())) {}
 
   std::optional<Cuts> choose() const {
     std::optional<Cuts> best;
@@ -74,7 +73,8 @@ class CutChooser {
  private:
   int in_layers(int axis, int first, int end) const {
     const auto& [lower, upper] = grid_.walls[axis];
-    return std::max(std::min(end, lower.cells) - first, 0) + std::max(end - std::max(first, grid_.cells[axis] - upper.cells), 0);
+    return std::max(std::min(end, lower.cells) - first, 0) +
+           std::max(end - std::max(first, grid_.cells[axis] - upper.cells), 0);
   }
 
   // Into parts of equal weight, where a sample in a layer weighs `layer_weight` more.
@@ -161,8 +161,10 @@ class MessageRouter {
       for (int which = 0; which < 2; ++which) {
         const Component c = components[which];
         // The last pack of a row may reach beyond the wall.
-        to.of[which] = static_cast<std::uint16_t>(part.box.contains(at) ? part.place(c, local) : part.halo_place(c, axis, local));
-        send.from.of[which] = static_cast<std::uint16_t>(source.place(c, at + along(axis, image.index - beyond) - source.box.lo));
+        to.of[which] =
+            static_cast<std::uint16_t>(part.box.contains(at) ? part.place(c, local) : part.halo_place(c, axis, local));
+        send.from.of[which] =
+            static_cast<std::uint16_t>(source.place(c, at + along(axis, image.index - beyond) - source.box.lo));
       }
       sends[sender].push_back(send);
     });

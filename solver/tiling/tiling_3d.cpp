@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <optional>
 #include <queue>
@@ -35,11 +33,13 @@ std::vector<Storey> make_storeys(const Plan& plan, const Stacking& stacking, int
   int first = region.lo.z;
   int end = region.hi.z;
   if (stacking.cuts_at_layers && lower.type == WallType::cpml) first = std::max(first, lower.cells + deepest_pass_3d);
-  if (stacking.cuts_at_layers && upper.type == WallType::cpml) end = std::min(end, plan.grid().cells.z - upper.cells - deepest_pass_3d);
+  if (stacking.cuts_at_layers && upper.type == WallType::cpml)
+    end = std::min(end, plan.grid().cells.z - upper.cells - deepest_pass_3d);
   if (first >= end) return {};
 
   std::vector<int> cuts{region.lo.z, region.hi.z};
-  for (std::int64_t k = 0; k <= stacking.parts; ++k) cuts.push_back(first + static_cast<int>((end - first) * k / stacking.parts));
+  for (std::int64_t k = 0; k <= stacking.parts; ++k)
+    cuts.push_back(first + static_cast<int>((end - first) * k / stacking.parts));
   std::ranges::sort(cuts);
   std::vector<Storey> storeys;
   for (std::size_t k = 1; k < cuts.size(); ++k) {
@@ -60,7 +60,8 @@ class TileCutter {
   bool cut(std::span<const Storey> storeys, const std::function<void(const Tile3d&)>& take) const {
     const int halo = form_.halo(0);
     // Main memory is written in sectors of two packs. Tiles that share one would make it read that sector first.
-    const int start = region_.shape().x <= form_.width() ? region_.lo.x : round_down(region_.lo.x + halo, 2 * form_.pack) - halo;
+    const int start =
+        region_.shape().x <= form_.width() ? region_.lo.x : round_down(region_.lo.x + halo, 2 * form_.pack) - halo;
     for (const Storey& storey : storeys) {
       Box owned = region_;
       owned.lo.z = std::max(storey.first, region_.lo.z);
@@ -74,7 +75,8 @@ class TileCutter {
   }
 
  private:
-  bool cut_strip(Box owned, int x, std::span<const std::uint8_t> poles, const std::function<void(const Tile3d&)>& take) const {
+  bool cut_strip(Box owned, int x, std::span<const std::uint8_t> poles,
+                 const std::function<void(const Tile3d&)>& take) const {
     while (owned.lo.y < region_.hi.y) {
       const int y = owned.lo.y == region_.lo.y ? owned.lo.y : owned.lo.y - form_.depth;
       std::optional<Tile3d> tile = largest_tile(owned, x, y, poles, true);
@@ -86,13 +88,15 @@ class TileCutter {
     return true;
   }
 
-  std::optional<Tile3d> largest_tile(Box owned, int x, int y, std::span<const std::uint8_t> poles, bool poles_are_shared) const {
+  std::optional<Tile3d> largest_tile(Box owned, int x, int y, std::span<const std::uint8_t> poles,
+                                     bool poles_are_shared) const {
     const auto room = static_cast<int>(gpu_.shared_memory / pack_bytes);
     const int wanted = round_up(std::min(region_.hi.y - y, 1024) * form_.lanes, warp_size);
     const int affordable = round_down((room - form_.reserved_packs) / field_packs(form_.depth), warp_size);
     const int most = std::min({std::max(wanted, fewest_threads), affordable, most_threads(media_of(plan_))});
     for (int threads = most; threads >= fewest_threads; threads -= warp_size) {
-      const Box computed{{x, y, owned.lo.z - form_.depth}, {x + form_.width(), y + threads / form_.lanes, owned.hi.z + form_.depth}};
+      const Box computed{{x, y, owned.lo.z - form_.depth},
+                         {x + form_.width(), y + threads / form_.lanes, owned.hi.z + form_.depth}};
       owned.hi.y = computed.hi.y >= region_.hi.y ? region_.hi.y : computed.hi.y - form_.depth;
       if (owned.empty()) break;
       Tile3d tile = lay_out_tile(plan_, faces_, form_, computed, threads, poles, poles_are_shared);
@@ -114,7 +118,8 @@ double pass_cycles(std::vector<double> tiles, int multiprocessors) {
   constexpr double launch_cycles = 3500;
   constexpr double tile_start_cycles = 4000;
   std::ranges::sort(tiles, std::greater{});
-  std::priority_queue<double, std::vector<double>, std::greater<>> ends(std::greater<>{}, std::vector<double>(multiprocessors));
+  std::priority_queue<double, std::vector<double>, std::greater<>> ends(std::greater<>{},
+                                                                        std::vector<double>(multiprocessors));
   double last = 0;
   double all = 0;
   for (const double cycles : tiles) {
@@ -134,8 +139,8 @@ struct Choice {
   Stacking stacking;
 };
 
-
-Choice best_form(const Plan& plan, const LayerFaces& faces, const GpuLimits& gpu, TileForm3d form, const Stacking& stacking) {
+Choice best_form(const Plan& plan, const LayerFaces& faces, const GpuLimits& gpu, TileForm3d form,
+                 const Stacking& stacking) {
   const std::vector<Storey> storeys = make_storeys(plan, stacking, form.pack);
   Choice best;
   for (form.depth = 1; !storeys.empty() && form.depth <= plan.layout.max_depth; ++form.depth) {
@@ -156,7 +161,8 @@ std::vector<Stacking> stackings_to_try(const Plan& plan, const GpuLimits& gpu, i
   const Index3 size = stepped_region(plan, deepest_pass_3d, pack).shape();
   const double tiles_in_plane = std::max(1.0, static_cast<double>(size.x) * size.y / (250.0 * pack));
   const int fewest = ceil_div(size.z, tallest_tile_3d);
-  const int most = std::clamp(static_cast<int>(10 * gpu.multiprocessors / tiles_in_plane), fewest + 1, std::max(size.z / 2, fewest + 1));
+  const int most = std::clamp(static_cast<int>(10 * gpu.multiprocessors / tiles_in_plane), fewest + 1,
+                              std::max(size.z / 2, fewest + 1));
   std::vector<Stacking> stackings;
   for (int parts = fewest; parts <= most; parts += 1 + parts / 6) {
     stackings.push_back({parts, false});
@@ -171,7 +177,8 @@ Choice choose_tiles(const Plan& plan, const LayerFaces& faces, const GpuLimits& 
 #pragma omp parallel for schedule(dynamic) if (plan.layout.active.size() > 500000)
   for (std::size_t k = 0; k < stackings.size(); ++k) choices[k] = best_form(plan, faces, gpu, form, stackings[k]);
   const Choice best = std::ranges::min(choices, {}, &Choice::step_cycles);
-  if (best.step_cycles == HUGE_VAL) throw RunError("this GPU has too little shared memory for cuda/blocked; use --kernel global");
+  if (best.step_cycles == HUGE_VAL)
+    throw RunError("this GPU has too little shared memory for cuda/blocked; use --kernel global");
   return best;
 }
 
@@ -205,12 +212,14 @@ Tiling3d make_tiling_3d(const Plan& plan, const GpuLimits& gpu) {
   tiling.form = choice.form;
 
   std::vector<std::pair<double, Tile3d>> costed;
-  TileCutter(plan, tiling.faces, gpu, tiling.form).cut(make_storeys(plan, choice.stacking, tiling.form.pack), [&](Tile3d tile) {
-    tile.features = list_features(plan, tile.computed, tile.owned, tiling.features);
-    costed.emplace_back(tile_cycles(plan, tiling.faces, tiling.form, tile) * (tile.features.empty() ? 1 : 1.2), tile);
-    tiling.shared_packs = std::max(tiling.shared_packs, tile.shared_packs);
-    tiling.scratch_packs = std::max(tiling.scratch_packs, tile.scratch_packs);
-  });
+  TileCutter(plan, tiling.faces, gpu, tiling.form)
+      .cut(make_storeys(plan, choice.stacking, tiling.form.pack), [&](Tile3d tile) {
+        tile.features = list_features(plan, tile.computed, tile.owned, tiling.features);
+        costed.emplace_back(tile_cycles(plan, tiling.faces, tiling.form, tile) * (tile.features.empty() ? 1 : 1.2),
+                            tile);
+        tiling.shared_packs = std::max(tiling.shared_packs, tile.shared_packs);
+        tiling.scratch_packs = std::max(tiling.scratch_packs, tile.scratch_packs);
+      });
 
   // The cheap tiles fill the gaps at the end of a pass.
   std::ranges::stable_sort(costed, std::greater{}, [](const auto& entry) { return entry.first; });

@@ -42,10 +42,12 @@ std::vector<Contender> gpu_contenders(Model model) {
   }
   // A small GPU takes large tiles, many to a block, and runs out of shared memory.
   const GpuInfo& gpu = gpu_in_use();
-  for (const GpuLimits limits : {GpuLimits{gpu.multiprocessors, gpu.shared_memory, false}, GpuLimits{2, gpu.shared_memory},
-                                 GpuLimits{2, gpu.shared_memory, false}, GpuLimits{3, 48 << 10, false}}) {
+  for (const GpuLimits limits :
+       {GpuLimits{gpu.multiprocessors, gpu.shared_memory, false}, GpuLimits{2, gpu.shared_memory},
+        GpuLimits{2, gpu.shared_memory, false}, GpuLimits{3, 48 << 10, false}}) {
     const std::string name = "cuda/blocked on " + std::to_string(limits.multiprocessors) + " times " +
-                             std::to_string(limits.shared_memory) + " bytes" + (limits.may_stay_resident ? "" : ", streamed");
+                             std::to_string(limits.shared_memory) + " bytes" +
+                             (limits.may_stay_resident ? "" : ", streamed");
     contenders.push_back({name, [limits](const auto& plan) { return make_cuda_blocked_within(plan, limits); },
                           limits.multiprocessors == gpu.multiprocessors ? 2 : 23});
   }
@@ -59,7 +61,8 @@ std::shared_ptr<const Plan> with_wider_cells(Plan plan, unsigned seed) {
     for (int axis = 0; axis < 3; ++axis) {
       for (int i = stored.lo[axis]; i < stored.hi[axis]; ++i) {
         const int image = plan.grid().image(face_component(half, axis, 0), axis, i).index;
-        plan.stretch[index_of(half)][axis].push_back(0.8 + 0.2 * std::sin(image * (seed + 1.0) + axis + index_of(half)));
+        plan.stretch[index_of(half)][axis].push_back(0.8 +
+                                                     0.2 * std::sin(image * (seed + 1.0) + axis + index_of(half)));
       }
     }
   }
@@ -68,7 +71,8 @@ std::shared_ptr<const Plan> with_wider_cells(Plan plan, unsigned seed) {
 
 // Each contender runs a scene whole, and again from the reference's state part of the way through. Returns false for
 // a scene that shows nothing, as when metal fills it.
-bool check_scene(Model model, Index3 cells, unsigned seed, const std::vector<Contender>& contenders, bool is_graded = false) {
+bool check_scene(Model model, Index3 cells, unsigned seed, const std::vector<Contender>& contenders,
+                 bool is_graded = false) {
   const Precision precision = seed % 3 == 2 ? Precision::float64 : Precision::float32;
   const Step halfway = (model == Model::wave1d ? 131 : model == Model::maxwell3d ? 4 : 27) + seed % 5;
   const Step rest = halfway + seed % 7;
@@ -201,7 +205,8 @@ TEST_CASE("cuda/blocked honours a spacing for each cell in 3D", "[.gpu]") {
   if (survey_gpus().gpus.empty()) FAIL("skipped for want of a GPU: " << survey_gpus().why_none);
   std::vector<Contender> contenders = gpu_contenders(Model::maxwell3d);
   std::erase_if(contenders, [](const Contender& contender) { return !contender.name.starts_with("cuda/blocked"); });
-  for (unsigned seed = 0; seed < 6; ++seed) check_scene(Model::maxwell3d, random_cells(Model::maxwell3d, 60, seed), seed, contenders, true);
+  for (unsigned seed = 0; seed < 6; ++seed)
+    check_scene(Model::maxwell3d, random_cells(Model::maxwell3d, 60, seed), seed, contenders, true);
 }
 
 TEST_CASE("every GPU kernel gives the reference's bits on random scenes", "[.gpu]") {

@@ -2,8 +2,6 @@
 // steps. Before each half of a step, blocks trade the samples on their faces through the L2 cache. The state of poles
 // and of the CPML stays in place, in the caches.
 
-#include <cstdlib>
-
 #include "solver/cuda/blocked/features_3d.cuh"
 #include "solver/cuda/blocked/launch.cuh"
 #include "solver/cuda/blocked/mailbox.cuh"
@@ -108,10 +106,12 @@ class ResidentBlock {
 
   template <class Copy>
   __device__ __forceinline__ void for_each_stored(const Copy& copy) const {
-    for (int place = static_cast<int>(threadIdx.x) * Value::width; place < part_.samples(); place += Threads * Value::width) {
+    for (int place = static_cast<int>(threadIdx.x) * Value::width; place < part_.samples();
+         place += Threads * Value::width) {
       Real* first = pass_.state + pass_.fields.offset(part_.box.lo + local_of(place));
       FDTD_UNROLL
-      for (int slot = 0; slot < 6; ++slot) copy(memory_ + slot * part_.samples() + place, first + slot * pass_.fields.next);
+      for (int slot = 0; slot < 6; ++slot)
+        copy(memory_ + slot * part_.samples() + place, first + slot * pass_.fields.next);
     }
   }
 
@@ -126,7 +126,8 @@ class ResidentBlock {
     trade_faces<H>(all_.first_stamp + level);
     const int first = (static_cast<int>(threadIdx.x) - lane_index()) * Value::width;
 #pragma unroll 1
-    for (int of_warp = first; of_warp < part_.samples(); of_warp += Threads * Value::width) update_packs<H>(level, of_warp);
+    for (int of_warp = first; of_warp < part_.samples(); of_warp += Threads * Value::width)
+      update_packs<H>(level, of_warp);
   }
 
   // A thread's first few messages are looked up before the barrier, which hides the wait for them.
@@ -146,10 +147,14 @@ class ResidentBlock {
     }
     const auto mailbox = [&](int receipt) { return all_.mailboxes + (stamp % 2 * all_.receipt_count + receipt); };
     const auto send = [&](Send message) {
-      const auto value = [&](int which) { return message.is_negated ? -memory_[message.from.of[which]] : memory_[message.from.of[which]]; };
+      const auto value = [&](int which) {
+        return message.is_negated ? -memory_[message.from.of[which]] : memory_[message.from.of[which]];
+      };
       mailbox(message.receipt)->post(value(0), value(1), stamp);
     };
-    const auto receive = [&](int receipt, SamplePlaces to) { mailbox(receipt)->collect(memory_[to.of[0]], memory_[to.of[1]], stamp); };
+    const auto receive = [&](int receipt, SamplePlaces to) {
+      mailbox(receipt)->collect(memory_[to.of[0]], memory_[to.of[1]], stamp);
+    };
 
     __syncthreads();
     FDTD_UNROLL
@@ -172,7 +177,8 @@ class ResidentBlock {
     const bool exists = place < part_.samples();
     const Index3 local = local_of(place);
     const Index3 at = part_.box.lo + local;
-    std::conditional_t<IsStretched, StretchedResidentSite<Real, H>, ResidentSite<Real, H>> site{ResidentSite<Real, H>{pass_, part_, memory_, local, place}};
+    std::conditional_t<IsStretched, StretchedResidentSite<Real, H>, ResidentSite<Real, H>> site{
+        ResidentSite<Real, H>{pass_, part_, memory_, local, place}};
     const auto own = [&](Component c) { return memory_ + index_of(c) * part_.samples() + place; };
 
     if (exists) {
@@ -189,19 +195,22 @@ class ResidentBlock {
     }
 
     const auto matches = [&](const FeatureSpan& span) {
-      return span.first < of_warp + warp_size * Value::width && span.end > of_warp && pass_.samples_at(span.every, level);
+      return span.first < of_warp + warp_size * Value::width && span.end > of_warp &&
+             pass_.samples_at(span.every, level);
     };
-    poll_.template for_each<H>(all_.features, part_.features, [&](const Feature& feature) { return span_of(feature); }, matches,
-                               [&](const Feature& feature) {
-                                 if (exists) act_on_pack<H>(pass_, feature, level, at, true, site);
-                               });
+    poll_.template for_each<H>(
+        all_.features, part_.features, [&](const Feature& feature) { return span_of(feature); }, matches,
+        [&](const Feature& feature) {
+          if (exists) act_on_pack<H>(pass_, feature, level, at, true, site);
+        });
     if (exists) for_each_component<model, H>([&](auto c) { site.field(c).store(own(c)); });
   }
 
   template <Half H, class Site>
   __device__ __forceinline__ void absorb_at(Index3 at, Site& site) const {
     const LayerFaces& faces = all_.faces;
-    const unsigned met = faces_at<Value>(faces, H, 0, at) | faces_at<Value>(faces, H, 1, at) | faces_at<Value>(faces, H, 2, at);
+    const unsigned met =
+        faces_at<Value>(faces, H, 0, at) | faces_at<Value>(faces, H, 1, at) | faces_at<Value>(faces, H, 2, at);
     if (met == 0) return;
     const auto profile_of = [&](int axis, int index) {
       return [&, axis, index](int k) {
@@ -234,12 +243,14 @@ class ResidentBlock {
 
 template <class Real, int Threads, bool IsStretched>
 __global__ __launch_bounds__(Threads, 1) void advance_subdomains(const __grid_constant__ Pass<Real> pass,
-                                                                const __grid_constant__ Subdomains<Real> all) {
+                                                                 const __grid_constant__ Subdomains<Real> all) {
   extern __shared__ __align__(pack_bytes) std::byte resident_memory[];
   __shared__ __align__(alignof(Subdomain)) std::byte part[sizeof(Subdomain)];
   copy_to_shared(all.parts[blockIdx.x], part);
   __syncthreads();
-  ResidentBlock<Real, Threads, IsStretched>(pass, all, *reinterpret_cast<const Subdomain*>(part), reinterpret_cast<Real*>(resident_memory)).run();
+  ResidentBlock<Real, Threads, IsStretched>(pass, all, *reinterpret_cast<const Subdomain*>(part),
+                                            reinterpret_cast<Real*>(resident_memory))
+      .run();
 }
 
 template <class Real>
@@ -255,9 +266,10 @@ class ResidentSchedule final : public Schedule<Real> {
              .mailboxes = gpu.allocate<Mailbox3d<Real>>(2 * std::ssize(partition.receipts)),
              .receipt_count = static_cast<unsigned>(partition.receipts.size()),
              .faces = find_faces(plan)},
-        launcher_(gpu, plan.is_stretched() ? advance_subdomains<Real, threads, true> : advance_subdomains<Real, threads, false>, threads,
-                  partition.most_samples * std::int64_t{sizeof(Real)}) {
-  }
+        launcher_(
+            gpu,
+            plan.is_stretched() ? advance_subdomains<Real, threads, true> : advance_subdomains<Real, threads, false>,
+            threads, partition.most_samples * std::int64_t{sizeof(Real)}) {}
 
   int depth() const override { return depth_; }
   int ghost_depth() const override { return 1; }

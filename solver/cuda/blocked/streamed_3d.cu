@@ -3,7 +3,6 @@
 // shared memory, where each thread updates one pack of it, and finds its neighbours along y. The state of its poles and
 // CPML waits there too, and a slot is refilled as soon as the plane in it has taken its last step.
 
-#include <cstdlib>
 #include <map>
 
 #include "solver/cuda/blocked/launch.cuh"
@@ -68,12 +67,15 @@ class StreamedTile {
         planes_(shared + queue.reserved_packs),
         own_(kept_in_register(planes_ + threadIdx.x)),
         site_{pass},
-        media_(pass, tile, shared, queue.scratch + std::size_t{blockIdx.x} * queue.scratch_packs, queue.cached_rows, step_.at.x),
+        media_(pass, tile, shared, queue.scratch + std::size_t{blockIdx.x} * queue.scratch_packs, queue.cached_rows,
+               step_.at.x),
         layers_(pass, queue.faces, queue.active, tile, shared, step_.at, !is_spare_) {
     is_in_grid_ = queue.fields.stored.contains(step_.at) && !is_spare_;
     is_owner_ = tile.owned.contains(step_.at);
     const auto holder = [&](bool is_tile_edge, int edge_lane) {
-      return is_tile_edge || is_spare_ ? Beside::nothing : lane_index() == edge_lane ? Beside::other_warp : Beside::same_warp;
+      return is_tile_edge || is_spare_   ? Beside::nothing
+             : lane_index() == edge_lane ? Beside::other_warp
+                                         : Beside::same_warp;
     };
     beside_[0] = holder(step_.lane == 0, 0);
     beside_[1] = holder(step_.lane + 1 == queue.lanes, warp_size - 1);
@@ -163,7 +165,8 @@ class StreamedTile {
   }
 
   __device__ void fetch(Component c, int z, const PlaneSlot& slot) const {
-    loader_.fetch(queue_.fields, queue_.maps[threads_ / warp_size - 1], index_of(c), {tile_.computed.lo.x, tile_.computed.lo.y, z}, planes_ + slot[c]);
+    loader_.fetch(queue_.fields, queue_.maps[threads_ / warp_size - 1], index_of(c),
+                  {tile_.computed.lo.x, tile_.computed.lo.y, z}, planes_ + slot[c]);
   }
 
   // What the first step of plane z needs, beyond what that of the plane below did.
@@ -174,7 +177,9 @@ class StreamedTile {
   }
 
   __device__ std::int64_t offset_at(int z) const { return pass_.fields.offset({step_.at.x, step_.at.y, z}); }
-  __device__ bool is_stored(int z) const { return is_in_grid_ && z >= queue_.fields.stored.lo.z && z < queue_.fields.stored.hi.z; }
+  __device__ bool is_stored(int z) const {
+    return is_in_grid_ && z >= queue_.fields.stored.lo.z && z < queue_.fields.stored.hi.z;
+  }
   __device__ __forceinline__ void turn_media(int z) { media_.turn(is_stored(z), offset_at(z)); }
 
   __device__ __forceinline__ void enter_plane(int z, int level) {
@@ -223,7 +228,8 @@ class StreamedTile {
 
   template <int Direction>
   __device__ __forceinline__ void read_across_y(Component c, const PlaneSlot& slot) {
-    site_.across_y[axis_of(c)] = load_or_zero<Value>(has_row_[Direction > 0], own_[slot[c] + Direction * queue_.lanes].lanes);
+    site_.across_y[axis_of(c)] =
+        load_or_zero<Value>(has_row_[Direction > 0], own_[slot[c] + Direction * queue_.lanes].lanes);
   }
 
   // On entry the site holds Ex and Ey of the plane above, and has this plane's Hx and Hy as its neighbours along z.
@@ -275,7 +281,9 @@ class StreamedTile {
     FDTD_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const Real* factor = pass_.stretch[index_of(half)][axis] + step_.at[axis];
-      site_.stretches[axis] = !is_stretched ? Value::all(1) : axis == 0 ? Value::load_constant(factor) : Value::all(__ldg(factor));
+      site_.stretches[axis] = !is_stretched ? Value::all(1)
+                              : axis == 0   ? Value::load_constant(factor)
+                                            : Value::all(__ldg(factor));
     }
   }
 
@@ -286,7 +294,8 @@ class StreamedTile {
     of_warp.hi.y = tile_.computed.lo.y + ceil_div(first_thread + warp_size, queue_.lanes);
     const Box met = intersection(feature.box, of_warp);
     if (met.empty()) return {};
-    FeaturePlanes planes{static_cast<unsigned>(met.lo.z - of_warp.lo.z), static_cast<unsigned>(met.hi.z - of_warp.lo.z)};
+    FeaturePlanes planes{static_cast<unsigned>(met.lo.z - of_warp.lo.z),
+                         static_cast<unsigned>(met.hi.z - of_warp.lo.z)};
 #pragma unroll 1
     for (int level = 0; level < pass_.steps; ++level) planes.levels |= pass_.samples_at(feature.every, level) << level;
     return planes;
@@ -298,7 +307,9 @@ class StreamedTile {
     const auto plane = static_cast<unsigned>(step_.at.z - tile_.computed.lo.z);
     poll_.template for_each<H>(
         queue_.features, tile_.features, [&](const Feature& feature) { return planes_of(feature); },
-        [&](FeaturePlanes planes) { return plane >= planes.first && plane < planes.end && (planes.levels >> step_.level & 1) != 0; },
+        [&](FeaturePlanes planes) {
+          return plane >= planes.first && plane < planes.end && (planes.levels >> step_.level & 1) != 0;
+        },
         [&](const Feature& feature) { act_on_pack<H>(pass_, feature, step_.level, step_.at, step_.is_owned, site_); });
   }
 
@@ -329,8 +340,9 @@ class StreamedTile {
 // Blocks stay for the whole pass. Each is dealt its first tile, and draws one more for each that it runs, so the
 // counter wraps to 0 with the last tile.
 template <class Real, Media3d Media>
-__global__ __launch_bounds__(most_threads(Media), 1) void stream_tiles(const __grid_constant__ Pass<Real> pass,
-                                                                      const __grid_constant__ TileQueue3d<Real> queue) {
+__global__ __launch_bounds__(most_threads(Media),
+                             1) void stream_tiles(const __grid_constant__ Pass<Real> pass,
+                                                  const __grid_constant__ TileQueue3d<Real> queue) {
   using Value = GpuPack<Real>;
   extern __shared__ __align__(box_alignment) std::byte streamed_memory[];
   __shared__ __align__(alignof(Tile3d)) std::byte tile_memory[sizeof(Tile3d)];
@@ -379,8 +391,7 @@ class StreamedSchedule final : public Schedule<Real> {
                .scratch = gpu.allocate<GpuPack<Real>>(std::int64_t{blocks_} * tiling.scratch_packs),
                .scratch_packs = tiling.scratch_packs,
                .tickets = gpu.allocate<unsigned>(1),
-               .faces = tiling.faces} {
-  }
+               .faces = tiling.faces} {}
 
   int depth() const override { return form_.depth; }
   bool updates_in_place() const override { return false; }
