@@ -5,6 +5,7 @@
 
 #include "solver/model/resolution.hpp"
 #include "solver/model/scene.hpp"
+#include "solver/model/wrapping.hpp"
 #include "solver/sampling/sources/ray.hpp"
 
 namespace fdtd {
@@ -81,11 +82,13 @@ Region mirrors_of(const Problem& problem) {
   }
   for (const Shape& shape : problem.geometry) {
     const Region region = bounds(shape, grid.dimensions());
-    for (int axis = 0; axis < grid.dimensions(); ++axis) {
-      const double low = grid.lower(axis) + grid.layer_thickness(axis, 0);
-      const double high = grid.upper(axis) - grid.layer_thickness(axis, 1);
-      for (const double face : {region.min[axis], region.max[axis]}) {
-        if (face > low && face < high) widen(mirrors, axis, face);
+    for (const Vec3& shift : wrapping_shifts(grid, shape)) {
+      for (int axis = 0; axis < grid.dimensions(); ++axis) {
+        const double low = grid.lower(axis) + grid.layer_thickness(axis, 0);
+        const double high = grid.upper(axis) - grid.layer_thickness(axis, 1);
+        for (const double face : {region.min[axis] + shift[axis], region.max[axis] + shift[axis]}) {
+          if (face > low && face < high) widen(mirrors, axis, face);
+        }
       }
     }
   }
@@ -120,7 +123,7 @@ TravelTimes::TravelTimes(const Problem& problem)
 
   std::vector<Region> filled(problem.materials.size(), nowhere);
   for (const Shape& shape : problem.geometry) {
-    widen_within(grid_, filled[shape.material], bounds(shape, grid_.dimensions()));
+    widen_within(grid_, filled[shape.material], wrapped_bounds(grid_, shape));
   }
   const Band band = band_of_interest(problem);
   for (const UsedMaterial& used : used_materials(problem)) {

@@ -6,6 +6,7 @@
 #include "solver/model/checks.hpp"
 #include "solver/model/scene.hpp"
 #include "solver/model/surroundings.hpp"
+#include "solver/model/wrapping.hpp"
 
 namespace fdtd {
 namespace {
@@ -37,8 +38,8 @@ void check_plane_wave(const Problem& problem, const PlaneWave& wave, const std::
   const Region interior = grid.grown(wave.region, -position_tolerance);
   for (std::size_t k = 0; k < problem.geometry.size(); ++k) {
     const Shape& shape = problem.geometry[k];
-    if (encloses(inside, bounds(shape, grid.dimensions()), grid.dimensions()) ||
-        !intersects(shape, interior, grid.dimensions())) {
+    if (encloses(inside, wrapped_bounds(grid, shape), grid.dimensions()) ||
+        !wrapped_intersects(grid, shape, interior)) {
       continue;
     }
     findings.push_back({true, key,

@@ -6,6 +6,7 @@
 
 #include "solver/model/cpml_echo.hpp"
 #include "solver/model/source_band.hpp"
+#include "solver/model/wrapping.hpp"
 
 namespace fdtd {
 namespace {
@@ -51,7 +52,7 @@ bool ends_a_line(const Problem& problem, int axis, int side, double frequency) {
   face.min[axis] = face.max[axis] = grid.coordinate_at(axis, side == 0 ? 1 : grid.cells[axis] - 1);
   int conductors = is_metal(problem.background) ? 2 : 0;
   for (const Shape& shape : problem.geometry) {
-    if (!is_metal(shape.material) || !intersects(shape, face, grid.dimensions())) continue;
+    if (!is_metal(shape.material) || !wrapped_intersects(grid, shape, face)) continue;
     conductors += std::holds_alternative<BoxShape>(shape.form) ? 1 : 2;
   }
   const auto has_pec = [](const auto& pair) { return std::ranges::count(pair, WallType::pec, &Wall::type) > 0; };

@@ -7,6 +7,7 @@
 #include "solver/lattice/images.hpp"
 #include "solver/model/scene.hpp"
 #include "solver/model/source_band.hpp"
+#include "solver/model/wrapping.hpp"
 
 namespace fdtd {
 namespace {
@@ -45,20 +46,21 @@ Metal::Metal(const Problem& problem) : problem_(problem), least_conductivity_(le
   if (is_metal(problem.materials[problem.background])) reaches.push_back(reach_of(grid(), mesh::all_space));
   for (const Shape& shape : problem.geometry) {
     if (is_metal(problem.materials[shape.material])) {
-      reaches.push_back(reach_of(grid(), bounds(shape, grid().dimensions())));
+      reaches.push_back(reach_of(grid(), wrapped_bounds(grid(), shape)));
     }
-    if (!reaches.empty()) add_faces(shape);  // any later shape may cut a face into metal
+    if (reaches.empty()) continue;  // any shape after the first of metal may cut a face into it
+    for (const Vec3& shift : wrapping_shifts(grid(), shape)) add_faces(shape, shift);
   }
   if (!reaches.empty()) shapes_.emplace(reaches);
 }
 
 bool Metal::is_metal(const Material& material) const { return material.is_pec || conducts_well(material.conductivity); }
 
-void Metal::add_faces(const Shape& shape) {
+void Metal::add_faces(const Shape& shape, const Vec3& shift) {
   if (std::holds_alternative<Ball>(shape.form)) return;
   const Region region = bounds(shape, grid().dimensions());
   for (int axis = 0; axis < grid().dimensions(); ++axis) {
-    for (const double coordinate : {region.min[axis], region.max[axis]}) {
+    for (const double coordinate : {region.min[axis] + shift[axis], region.max[axis] + shift[axis]}) {
       const double position = in_cells(grid(), axis, coordinate);
       if (!(position > 0 && position < grid().cells[axis]) || position == std::round(position)) continue;
       for (const double node : {std::floor(position), std::ceil(position)}) {
@@ -120,14 +122,13 @@ int Metal::nearest_node(int axis, double position, Index3 place) const {
 // The position of a face of metal that reaches or passes `position` on its way to `node`. The face is looked
 // for on the line along `axis` through `point`.
 std::optional<double> Metal::face_passed(int axis, int node, double position, Vec3 point) const {
-  const int dimensions = grid().dimensions();
   for (auto [entry, end] = faces_[axis].equal_range(node); entry != end; ++entry) {
     const Face& face = entry->second;
     const double way = (position - node) / (face.position - node);
     if (way < 0 || (way > 1 && std::abs(position - face.position) > position_tolerance)) continue;
     point[axis] = face.coordinate;
     const Region speck = grid().grown({point, point}, position_tolerance);
-    if (!intersects(*face.shape, speck, dimensions)) continue;
+    if (!wrapped_intersects(grid(), *face.shape, speck)) continue;
     for (const double coordinate : {speck.min[axis], face.coordinate, speck.max[axis]}) {
       point[axis] = coordinate;
       if (is_metal(material_at(problem_, point))) return face.position;

@@ -51,7 +51,7 @@ class Metal {
   bool is_metal(const Material& material) const;
   bool conducts_well(double conductivity) const { return conductivity > least_conductivity_; }
   bool holds_edge(Component c, Index3 at) const;
-  void add_faces(const Shape& shape);
+  void add_faces(const Shape& shape, const Vec3& shift);
   int nearest_node(int axis, double position, Index3 place) const;
   std::optional<double> face_passed(int axis, int node, double position, Vec3 point) const;
 
