@@ -46,8 +46,8 @@ std::string why_left_out(const Kernel& kernel, const RunSettings& wanted) {
 }
 
 // Those without a shape of block come once, and the others once for each of `blocks`, shape by shape.
-std::vector<Kernel> kernels_to_time(Model model, const RunSettings& wanted, const std::vector<BlockShape>& blocks) {
-  std::vector<Kernel> kernels = available_kernels(model);
+std::vector<Kernel> kernels_to_time(const RunSettings& wanted, const std::vector<BlockShape>& blocks) {
+  std::vector<Kernel> kernels = available_kernels();
   std::erase_if(kernels, [&](const Kernel& kernel) { return !why_left_out(kernel, wanted).empty(); });
   if (blocks.empty()) return kernels;
 
@@ -75,11 +75,11 @@ BenchCase time_kernels(const std::string& name, const Job& job, const BenchOptio
   RunSettings wanted = job.run;  // only the flags narrow the choice: the kernel that a config names is for its runs
   if (options.flags.backend.empty()) wanted.backend = "auto";
   if (options.flags.kernel.empty()) wanted.kernel = "auto";
-  choose_kernel(problem, wanted);  // throws if none can run
-
   LocalExecutor executor(job);
+  executor.choose_kernel(wanted);  // throws if none can run
+
   BenchCase bench{name, problem.grid, job.run.precision, problem.steps};
-  for (const Kernel& kernel : kernels_to_time(problem.grid.model, wanted, blocks)) {
+  for (const Kernel& kernel : kernels_to_time(wanted, blocks)) {
     bench.timings.push_back(time_kernel(job, executor, kernel, options.seconds));
   }
   for (const std::string_view baseline : bench_baselines) {

@@ -90,7 +90,7 @@ int check_command(const CheckOptions& options) {
     table.push_back({"kernel", kernel_text(choice, job.run.precision)});
   } catch (const InputError&) {
     // The figures help most when the job does not fit here.
-    add_memory_rows(table, job, executor.taps(), available_kernels(job.problem.grid.model).front(), options.ranks);
+    add_memory_rows(table, job, executor.taps(), available_kernels().front(), options.ranks);
     print_result(table_text(table));
     throw;
   }

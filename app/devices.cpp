@@ -26,7 +26,7 @@ int devices_command() {
   }
 
   std::vector<std::string> names;
-  for (const Kernel& kernel : available_kernels(Model::tmz)) names.push_back(kernel.full_name());
+  for (const Kernel& kernel : available_kernels()) names.push_back(kernel.full_name());
   table.push_back({"kernels", fmt::format("{}", fmt::join(names, ", "))});
   print_result(table_text(table));
   return 0;

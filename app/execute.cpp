@@ -94,7 +94,7 @@ void run_into(const std::filesystem::path& folder, const Job& job, Executor& exe
 std::vector<KernelTiming> time_other_kernels(const Job& job, Executor& executor, const Kernel& own) {
   constexpr double seconds_each = 0.3;
   std::vector<KernelTiming> timings;
-  for (const Kernel& kernel : available_kernels(job.problem.grid.model)) {
+  for (const Kernel& kernel : available_kernels()) {
     if (kernel.full_name() == own.full_name() || interrupted_status() != 0) continue;
     timings.push_back(time_kernel(job, executor, kernel, seconds_each));
   }
@@ -114,7 +114,11 @@ Report run_in(OutputFolder& folder, const Job& job, Executor& executor, IfPresen
   if (!report.choice.reason.empty()) log_warning(report.choice.reason);
   Simulation simulation(job, executor, report.choice.kernel);
   std::optional<LoopState> state;
-  if (resume) state = restore_checkpoint(folder.path() / file_names::checkpoint, job, simulation.stepper());
+  if (resume) {
+    const std::filesystem::path checkpoint = folder.path() / file_names::checkpoint;
+    state = restore_checkpoint(checkpoint, job, simulation.stepper());
+    if (const auto warning = warn_of_revised_rules(checkpoint, job.problem)) log_warning(*warning);
+  }
 
   const DeferredInterrupts deferred;
   folder.claim();

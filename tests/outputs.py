@@ -3,6 +3,7 @@
 import csv
 import json
 import time
+import zlib
 from xml.etree import ElementTree
 
 import h5py
@@ -66,6 +67,13 @@ def assert_same_results(folder, expected):
     names = sorted(path.name for path in expected.glob("fields*"))
     assert sorted(path.name for path in folder.glob("fields*")) == names
     assert all((folder / name).read_bytes() == (expected / name).read_bytes() for name in names)
+
+
+def reseal(checkpoint):
+    """Gives an edited checkpoint the header that fits it."""
+    body = checkpoint.read_bytes()[512:]
+    seal = f"fdtd checkpoint, format 1, {len(body)} bytes, crc32 {zlib.crc32(body):08x}\n"
+    checkpoint.write_bytes(seal.encode().ljust(512, b"\0") + body)
 
 
 def wait_for(condition, process):

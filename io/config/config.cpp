@@ -9,6 +9,7 @@
 #include "io/config/text/encoding.hpp"
 #include "io/config/text/words.hpp"
 #include "solver/model/checks.hpp"
+#include "solver/model/field_unit.hpp"
 
 namespace fdtd {
 namespace config {
@@ -110,6 +111,7 @@ Job parse_config(const std::string& text, const std::filesystem::path& file, con
   }
   diagnostics.throw_errors();
   report_findings(find_warnings(job.problem), root, diagnostics);
+  report_findings(warn_of_snapshot_range(job), root, diagnostics);
 
   job.resolved_config = resolved_yaml(root);
   job.identity = identity_of(root, job.problem);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
 
 #include "solver/run/simulation.hpp"
 
@@ -11,6 +13,9 @@ void write_checkpoint(const std::filesystem::path& file, const Job& job, Stepper
 
 /// Returns the checkpoint's step. Throws InputError with the reason if it is damaged or `job` cannot go on from it.
 Step verify_checkpoint(const std::filesystem::path& file, const Job& job);
+
+/// A warning, if a verified checkpoint was written under rules that put this problem on the grid otherwise.
+std::optional<std::string> warn_of_revised_rules(const std::filesystem::path& file, const Problem& problem);
 
 /// Fills a fresh stepper from a verified checkpoint.
 LoopState restore_checkpoint(const std::filesystem::path& file, const Job& job, Stepper& stepper);

@@ -34,7 +34,7 @@ class JoinedStepper final : public Stepper {
       sum_counts_ = reply.take<std::vector<std::int64_t>>();
       held_[rank].resize(reply.take<std::size_t>());
       for (StateArray& array : held_[rank]) {
-        array = {reply.take<std::string>(), reply.take<Box>()};
+        array = {reply.take<std::string>(), reply.take<Box>(), reply.take<bool>()};
         add_to_whole(array);
       }
     });
@@ -104,6 +104,17 @@ class JoinedStepper final : public Stepper {
   }
 
   std::vector<StateArray> arrays() const override { return whole_; }
+
+  Box filled_part(int array, const Box& box) override {
+    Box filled;
+    executor_.ask(
+        [&](int rank) {
+          const Piece piece = piece_of(rank, array, box);
+          return Message::of(Order::filled_part, piece.array, piece.box);
+        },
+        [&](int /*rank*/, Message& reply) { filled = hull(filled, reply.take<Box>()); });
+    return filled;
+  }
 
   // Where no rank holds an array, its values are 0.
   void read(int array, const Box& box, std::span<std::byte> values) override {

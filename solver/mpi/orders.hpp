@@ -12,7 +12,7 @@ enum class Order : std::uint8_t {
   load_job,       // JobRecipe's members -> the job's identity
   choose_kernel,  // back end, kernel, ranks on its GPU -> a refusal, or "" and the kernel's full name, device and
                   // reason
-  make_stepper,   // kernel's full name -> depth, counts of sums, count of arrays, each one's name and box
+  make_stepper,   // kernel's full name -> depth, counts of sums, count of arrays, each one's members
   mesh_map,       // map, MapUse, nodes, stride -> bytes
   start,
   advance,          // first step, count -> Progress
@@ -25,6 +25,7 @@ enum class Order : std::uint8_t {
   read_samples,     // places -> values
   sketch,           // SketchRequest -> sums
   capture,          // FrameRequest -> bytes
+  filled_part,      // array, box -> box
   read,             // array, box -> bytes
   write,            // array, box, bytes
   claim_gpu,        // back end, kernel -> the identity of the GPU that it would try, or ""

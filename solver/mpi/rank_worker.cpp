@@ -47,6 +47,8 @@ Message RankWorker::answer(Order order, Message& arguments, int signal) {
       return Message::of(stepper_->sketch(arguments.take<SketchRequest>()));
     case Order::capture:
       return Message::of(stepper_->capture(arguments.take<FrameRequest>())->wait());
+    case Order::filled_part:
+      return filled_part(arguments);
     case Order::read:
       return read(arguments);
     case Order::write:
@@ -67,7 +69,7 @@ RunSettings RankWorker::take_settings(Message& arguments) const {
 // Once all have answered, each has freed its stepper and started CUDA, so all find the same memory free.
 Message RankWorker::claim_gpu(Message& arguments) try {
   stepper_.reset();
-  if (!would_try_gpu(job_.problem.grid.model, take_settings(arguments))) return Message::of(std::string());
+  if (!would_try_gpu(take_settings(arguments))) return Message::of(std::string());
   free_gpu_memory();
   return Message::of(gpu_in_use().uuid);
 } catch (const InputError&) {
@@ -89,9 +91,10 @@ Message RankWorker::make_stepper(Message& arguments) {
   stepper_ = local_.make_stepper(kernel_named(arguments.take<std::string>()));
   const std::vector<StateArray> arrays = stepper_->arrays();
   Message reply = Message::of(stepper_->depth(), stepper_->sum_counts(), arrays.size());
-  for (const auto& [name, box] : arrays) {
+  for (const auto& [name, box, is_pole] : arrays) {
     reply.put(name);
     reply.put(box);
+    reply.put(is_pole);
   }
   return reply;
 }
@@ -136,6 +139,11 @@ Message RankWorker::write_sums(Message& arguments) {
   const auto first = arguments.take<std::int64_t>();
   stepper_->write_sums(tap, first, arguments.take<std::vector<Complex>>());
   return {};
+}
+
+Message RankWorker::filled_part(Message& arguments) {
+  const auto array = arguments.take<int>();
+  return Message::of(stepper_->filled_part(array, arguments.take<Box>()));
 }
 
 Message RankWorker::read(Message& arguments) {

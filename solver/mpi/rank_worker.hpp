@@ -26,6 +26,7 @@ class RankWorker {
   Message advance(Message& arguments, int signal);
   Message read_sums(Message& arguments);
   Message write_sums(Message& arguments);
+  Message filled_part(Message& arguments);
   Message read(Message& arguments);
   Message write(Message& arguments);
 

@@ -23,14 +23,6 @@ double fastest_speed(const Problem& problem) {
 
 }  // namespace
 
-std::vector<CpmlSlab> absorber_slabs(const Grid& grid, const Box& active) {
-  Grid layers = grid;
-  for (auto& walls : layers.walls) {
-    for (Wall& wall : walls) wall.type = wall.type == WallType::absorber ? WallType::cpml : WallType::pec;
-  }
-  return cpml_slabs(layers, active);
-}
-
 std::vector<double> absorber_profile(const Problem& problem, const CpmlSlab& slab) {
   const Grid& grid = problem.grid;
   const int axis = slab.axis;
@@ -38,9 +30,7 @@ std::vector<double> absorber_profile(const Problem& problem, const CpmlSlab& sla
 
   std::vector<double> profile;
   for (int i = slab.box.lo[axis]; i < slab.box.hi[axis]; ++i) {
-    const double position = i + grid.shift(slab.component, axis);
-    const double from_wall = slab.side == 0 ? position : grid.cells[axis] - position;
-    const double depth = 1 - from_wall / grid.walls[axis][slab.side].cells;
+    const double depth = slab.depth(grid, i);
     const double nepers_a_step = deepest_rate * depth * depth * problem.dt;
     profile.push_back(nepers_a_step / (1 + nepers_a_step));  // backward Euler
   }

@@ -12,13 +12,18 @@ std::string CpmlSlab::name() const {
   return std::string(name_of(component)) + ".cpml." + "xyz"[axis] + (side == 0 ? "_min" : "_max");
 }
 
-std::vector<CpmlSlab> cpml_slabs(const Grid& grid, const Box& active) {
+double CpmlSlab::depth(const Grid& grid, int index) const {
+  const double position = index + grid.shift(component, axis);
+  return 1 - (side == 0 ? position : grid.cells[axis] - position) / grid.walls[axis][side].cells;
+}
+
+std::vector<CpmlSlab> layer_slabs(const Grid& grid, WallType type, const Box& active) {
   std::vector<CpmlSlab> slabs;
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
     for (const Component c : components(grid.model)) {
       for (int side = 0; side < 2; ++side) {
         const Wall& wall = grid.walls[axis][side];
-        if (wall.type != WallType::cpml || !curls_along(grid.model, c, axis)) continue;
+        if (wall.type != type || !curls_along(grid.model, c, axis)) continue;
         // Of the nodes, those on the wall and those on the layer's inner face need no state.
         const int face = side == 0 ? 0 : grid.cells[axis] - wall.cells;
         Box box = active;
@@ -41,9 +46,7 @@ std::vector<CpmlCoefficients> cpml_profile(const Problem& problem, const Mesher&
 
   std::vector<CpmlCoefficients> profile;
   for (int i = slab.box.lo[axis]; i < slab.box.hi[axis]; ++i) {
-    const double position = i + grid.shift(slab.component, axis);
-    const double from_wall = slab.side == 0 ? position : grid.cells[axis] - position;
-    const auto [sigma, alpha] = grading.at(1 - from_wall / grading.cells);
+    const auto [sigma, alpha] = grading.at(slab.depth(grid, i));
     // Backward Euler on dpsi/dt = -(sigma + alpha) psi - sigma d is stable for any sigma.
     const double decay = 1 / (1 + sigma + alpha);
     profile.push_back({decay, -sigma * decay * share_of_curl});

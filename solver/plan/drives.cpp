@@ -85,7 +85,7 @@ void add_patch(Plan& plan, const CurrentPatch& patch, std::vector<Feature>& feat
     features.push_back(
         {.effect = Effect::drive, .component = c, .box = box, .table = dense_strides(slots, drives.slots())});
     for_each_sample(slots, [&](Index3 at) {
-      if (box.contains(at)) add_terms(patch, folds, at, drive_scale(plan, c, at), drives.terms);
+      if (box.contains(at)) add_terms(patch, folds, at, drive_scale(plan, c, at) / plan.unit, drives.terms);
       drives.first_term.push_back(static_cast<std::int64_t>(drives.terms.size()));
     });
   }

@@ -6,6 +6,7 @@
 #include "solver/plan/cpml.hpp"
 #include "solver/plan/initial.hpp"
 #include "solver/plan/media.hpp"
+#include "solver/plan/recording.hpp"
 
 namespace fdtd {
 namespace {
@@ -43,7 +44,8 @@ std::int64_t predict_drive_slots(const Problem& problem, const Box& active) {
 
 }  // namespace
 
-Footprint predict_footprint(const Problem& problem, Precision precision, const Share& share) {
+Footprint predict_footprint(const Problem& problem, std::span<const Tap> taps, Precision precision,
+                            const Share& share) {
   const Grid& grid = problem.grid;
   const Layout layout = make_layout(grid, share);
   const Box& owned = layout.owned;
@@ -52,10 +54,10 @@ Footprint predict_footprint(const Problem& problem, Precision precision, const S
   const MediaSize media = estimate_media(problem, precision, layout);
   Footprint footprint{.state = layout.room(field_count(grid.model)) * bytes + media.state,
                       .coefficients = media.coefficients};
-  for (const CpmlSlab& slab : cpml_slabs(grid, layout.active)) {
+  for (const CpmlSlab& slab : layer_slabs(grid, WallType::cpml, layout.active)) {
     footprint.state += aligned(slab.box, row_alignment).size() * bytes;
   }
-  Recording recording = make_recording(problem, owned);
+  Recording recording = make_recording(grid, taps, owned);
   const std::int64_t slots = predict_drive_slots(problem, layout.active);
   const std::int64_t per_step = slots * bytes + recording.bytes_per_step(precision);
   footprint.coefficients += slots * std::int64_t{sizeof(Term) + sizeof(std::int64_t)};

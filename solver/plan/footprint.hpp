@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "solver/model/problem.hpp"
 #include "solver/plan/layout.hpp"
+#include "solver/sampling/monitors/taps.hpp"
 
 namespace fdtd {
 
@@ -14,7 +16,7 @@ struct Footprint {
   std::int64_t buffers = 0;       // of sources and monitors, and scratch
 };
 
-Footprint predict_footprint(const Problem& problem, Precision precision, const Share& share);
+Footprint predict_footprint(const Problem& problem, std::span<const Tap> taps, Precision precision, const Share& share);
 
 /// The steps in a batch: enough to hide the work between batches, and few enough for its buffers to stay small.
 int steps_per_batch(const Layout& layout, std::int64_t bytes_per_step);

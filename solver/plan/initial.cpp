@@ -58,7 +58,7 @@ void add_samples(std::span<const InitialSampler> samplers, Index3 first, std::ve
 }  // namespace
 
 template <class Real>
-void initial_values(const Problem& problem, Component c, const Box& box, std::vector<Real>& values) {
+void initial_values(const Problem& problem, Component c, const Box& box, double unit, std::vector<Real>& values) {
   std::vector<InitialSampler> samplers;
   for (const InitialField& field : problem.initial) {
     if (field.component == c) samplers.emplace_back(problem.grid, field, box);
@@ -74,14 +74,15 @@ void initial_values(const Problem& problem, Component c, const Box& box, std::ve
     for (std::int64_t row = 0; row < rows; ++row) {
       sums.assign(width, 0);
       add_samples(samplers, box.sample(row * width), sums, failure);
-      std::ranges::transform(sums, values.begin() + row * width, [](double sum) { return static_cast<Real>(sum); });
+      std::ranges::transform(sums, values.begin() + row * width,
+                             [&](double sum) { return static_cast<Real>(sum / unit); });
     }
   }
   failure.rethrow();
 }
 
-template void initial_values(const Problem&, Component, const Box&, std::vector<float>&);
-template void initial_values(const Problem&, Component, const Box&, std::vector<double>&);
+template void initial_values(const Problem&, Component, const Box&, double, std::vector<float>&);
+template void initial_values(const Problem&, Component, const Box&, double, std::vector<double>&);
 
 std::vector<Box> slices(const Box& box, std::int64_t samples) {
   if (box.empty()) return {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/model/field_unit.hpp"
 #include "solver/plan/absorber.hpp"
 #include "solver/plan/cpml.hpp"
 #include "solver/plan/footprint.hpp"
@@ -109,8 +110,8 @@ void fill_absorber(Plan& plan, const Feature& feature, const std::vector<double>
 }
 
 void add_layers(Plan& plan, const Mesher& mesher) {
-  const std::vector<CpmlSlab> slabs = cpml_slabs(plan.grid(), plan.layout.active);
-  const std::vector<CpmlSlab> absorbers = absorber_slabs(plan.grid(), plan.layout.active);
+  const std::vector<CpmlSlab> slabs = layer_slabs(plan.grid(), WallType::cpml, plan.layout.active);
+  const std::vector<CpmlSlab> absorbers = layer_slabs(plan.grid(), WallType::absorber, plan.layout.active);
 
   std::int64_t table_size = 0;
   for (const CpmlSlab& slab : slabs) plan.features.push_back(reserve_slab(plan, slab, table_size));
@@ -122,8 +123,8 @@ void add_layers(Plan& plan, const Mesher& mesher) {
   for (const CpmlSlab& slab : absorbers) fill_absorber(plan, *feature++, absorber_profile(*plan.problem, slab));
 }
 
-void add_taps(Plan& plan) {
-  plan.recording = make_recording(*plan.problem, plan.layout.owned);
+void add_taps(Plan& plan, std::span<const Tap> taps) {
+  plan.recording = make_recording(plan.grid(), taps, plan.layout.owned);
   const std::int64_t drive_bytes =
       plan.drives.slots() * bytes_of(plan.precision) + std::int64_t{8} * plan.drives.series;
   plan.batch_steps = steps_per_batch(plan.layout, drive_bytes + plan.recording.bytes_per_step(plan.precision));
@@ -133,9 +134,13 @@ void add_taps(Plan& plan) {
 
 }  // namespace
 
-std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision, const Share& share) {
-  auto plan = std::make_shared<Plan>(
-      Plan{.problem = &problem, .precision = precision, .share = share, .layout = make_layout(problem.grid, share)});
+std::shared_ptr<const Plan> make_plan(const Problem& problem, std::span<const Tap> taps, Precision precision,
+                                      const Share& share) {
+  auto plan = std::make_shared<Plan>(Plan{.problem = &problem,
+                                          .precision = precision,
+                                          .unit = field_unit(problem, precision),
+                                          .share = share,
+                                          .layout = make_layout(problem.grid, share)});
   add_fields(*plan);
   {
     const Mesher mesher(problem);
@@ -144,9 +149,26 @@ std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precisio
     add_layers(*plan, mesher);
   }
   add_drives(*plan);
-  add_taps(*plan);
+  add_taps(*plan, taps);
   std::ranges::stable_sort(plan->features, {}, &Feature::half);
   return plan;
+}
+
+std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision, const Share& share) {
+  return make_plan(problem, make_taps(problem), precision, share);
+}
+
+Box stored_part(const Plan& plan, const StoredArray& stored, const Box& box) {
+  if (!stored.variable.exists() || box.empty()) return box;
+  Box bricks = aligned(box, brick_length);
+  bricks.lo.x /= brick_length;
+  bricks.hi.x /= brick_length;
+  Box part;
+  for_each_sample(bricks, [&](Index3 at) {
+    at.x *= brick_length;
+    if (plan.brick_at(at).poles() > stored.variable.pole) part = hull(part, {at, at + Index3{brick_length, 1, 1}});
+  });
+  return intersection(part, box);
 }
 
 }  // namespace fdtd

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,7 @@ using AxisTables = std::array<std::array<std::vector<double>, 3>, 2>;
 struct Plan {
   const Problem* problem = nullptr;
   Precision precision = Precision::float32;
+  double unit = 1;  // of the state, and of all that a kernel makes of it: see `field_unit`
   Share share;
   Layout layout;
 
@@ -68,6 +70,12 @@ struct Plan {
 };
 
 /// Meshes a rank's share of a problem. The problem must outlive the plan.
+std::shared_ptr<const Plan> make_plan(const Problem& problem, std::span<const Tap> taps, Precision precision,
+                                      const Share& share);
+/// The same, for a caller that has not made the problem's taps.
 std::shared_ptr<const Plan> make_plan(const Problem& problem, Precision precision, const Share& share);
+
+/// The smallest box around the samples of `box` for which an array of the state has memory.
+Box stored_part(const Plan& plan, const StoredArray& stored, const Box& box);
 
 }  // namespace fdtd

@@ -32,10 +32,10 @@ int find_or_add_clock(std::vector<Clock>& clocks, const Tap& tap) {
 
 }  // namespace
 
-Recording make_recording(const Problem& problem, const Box& owned) {
+Recording make_recording(const Grid& grid, std::span<const Tap> taps, const Box& owned) {
   Recording recording;
-  for (const Tap& tap : make_taps(problem)) {
-    TapStore store = make_store(problem.grid, tap, owned);
+  for (const Tap& tap : taps) {
+    TapStore store = make_store(grid, tap, owned);
     if (tap.is_trace()) {
       store.first_record = recording.trace_row;
       recording.trace_row += store.slots;

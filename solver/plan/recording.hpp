@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "solver/plan/feature.hpp"
@@ -54,7 +55,7 @@ struct Recording {
 };
 
 /// The taps of a problem, as far as they lie on the nodes `owned`.
-Recording make_recording(const Problem& problem, const Box& owned);
+Recording make_recording(const Grid& grid, std::span<const Tap> taps, const Box& owned);
 
 /// For each sample of the tap's box, x fastest.
 std::vector<TapSlot> slots_of(const Grid& grid, const TapStore& store);

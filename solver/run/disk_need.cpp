@@ -2,10 +2,54 @@
 
 #include <algorithm>
 
+#include "solver/model/wrapping.hpp"
+#include "solver/plan/cpml.hpp"
 #include "solver/run/material_maps.hpp"
 #include "solver/run/snapshots.hpp"
 
 namespace fdtd {
+namespace {
+
+// The most samples that the chunks around a region hold, wherever their faces fall.
+double samples_in_chunks(const Grid& grid, const Region& region) {
+  double samples = 1;
+  for (int axis = 0; axis < grid.dimensions(); ++axis) {
+    const auto position = [&](double at) {
+      return std::clamp<double>(grid.position_of(axis, at), 0, grid.cells[axis]);
+    };
+    const double length = position(region.max[axis]) - position(region.min[axis]) + 2;
+    const double chunk = largest_pole_chunk(grid)[axis];
+    samples *= std::min(length + 2 * chunk, (grid.cells[axis] + 1) * (1 + 1 / chunk));
+  }
+  return samples;
+}
+
+// Each pole has two values for each component of E.
+double pole_values(const Problem& problem) {
+  const Grid& grid = problem.grid;
+  std::vector<double> by_material(problem.materials.size());
+  const double everywhere = samples_in_chunks(grid, grid.extent());
+  by_material[problem.background] = everywhere;
+  for (const Shape& shape : problem.geometry)
+    by_material[shape.material] += samples_in_chunks(grid, wrapped_bounds(grid, shape));
+  double values = 0;
+  for (std::size_t k = 0; k < by_material.size(); ++k) {
+    values += std::min(by_material[k], everywhere) * static_cast<double>(problem.materials[k].poles.size());
+  }
+  return values * 2 *
+         static_cast<double>(std::ranges::count_if(components(grid.model), [](Component c) { return is_electric(c); }));
+}
+
+double state_values(const Problem& problem) {
+  const Grid& grid = problem.grid;
+  const std::size_t fields = grid.model == Model::wave1d ? 2 : components(grid.model).size();
+  double values = static_cast<double>(grid.nodes().size()) * static_cast<double>(fields);
+  for (const CpmlSlab& slab : layer_slabs(grid, WallType::cpml, grid.nodes()))
+    values += static_cast<double>(slab.box.size());
+  return values + pole_values(problem);
+}
+
+}  // namespace
 
 double disk_need(const Job& job, std::span<const Tap> taps) {
   const Problem& problem = job.problem;
@@ -42,8 +86,8 @@ double disk_need(const Job& job, std::span<const Tap> taps) {
     bytes += frame * real(frame_count(*snapshots, problem.steps, true));
   }
   if (job.output.checkpoint) {
-    const double arrays = problem.grid.model == Model::wave1d ? 2 : real(components(problem.grid.model).size());
-    bytes += 2 * (nodes * arrays * bytes_of(job.run.precision) + spectra);  // the old stays until the new is whole
+    bytes +=
+        2 * (state_values(problem) * bytes_of(job.run.precision) + spectra);  // the old stays until the new is whole
   }
   return bytes;
 }

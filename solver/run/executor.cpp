@@ -8,14 +8,18 @@
 #include "solver/plan/plan.hpp"
 #include "solver/run/devices.hpp"
 #include "solver/run/job_memory.hpp"
+#include "solver/run/scaled_stepper.hpp"
 
 namespace fdtd {
 
 std::span<const Tap> Executor::taps() {
-  if (!taps_) {
-    check_monitors(job_.problem);
-    taps_ = make_taps(job_.problem);
-  }
+  if (!has_checked_monitors_) check_monitors(job_.problem);
+  has_checked_monitors_ = true;
+  return unchecked_taps();
+}
+
+std::span<const Tap> Executor::unchecked_taps() {
+  if (!taps_) taps_ = make_taps(job_.problem);
   return *taps_;
 }
 
@@ -24,18 +28,18 @@ LocalExecutor::LocalExecutor(const Job& job, const RankResources& resources) : E
 }
 
 KernelChoice LocalExecutor::choose_kernel(const RunSettings& settings) {
-  return fdtd::choose_kernel(job_.problem, settings, resources_);
+  return fdtd::choose_kernel(job_.problem, unchecked_taps(), settings, resources_);
 }
 
 std::unique_ptr<Stepper> LocalExecutor::make_stepper(const Kernel& kernel) {
-  if (!plan_) plan_ = make_plan(job_.problem, job_.run.precision, resources_.share);
-  return kernel.make_stepper(plan_);
+  if (!plan_) plan_ = make_plan(job_.problem, unchecked_taps(), job_.run.precision, resources_.share);
+  return in_si_units(kernel.make_stepper(plan_), plan_->unit);
 }
 
 std::vector<MaterialMap> LocalExecutor::material_maps(MapUse /*use*/) { return fdtd::material_maps(job_.problem); }
 
 MemoryNeed job_memory_need(const Job& job, std::span<const Tap> taps, const Kernel& kernel, const Share& share) {
-  MemoryNeed need = memory_need(job.problem, job.run.precision, kernel, share);
+  MemoryNeed need = memory_need(job.problem, taps, job.run.precision, kernel, share);
   need.host += snapshot_memory(job, share) + monitor_memory(job, taps, share) + signal_memory(job, share);
   return need;
 }

@@ -44,9 +44,13 @@ class Executor {
   virtual void relay_signals() {}
 
  protected:
+  /// `taps` without the check, which may solve for modes, and which one process makes for all.
+  std::span<const Tap> unchecked_taps();
+
   const Job& job_;
 
  private:
+  bool has_checked_monitors_ = false;
   std::optional<std::vector<Tap>> taps_;
 };
 

@@ -79,7 +79,7 @@ Kernel Kernel::with_block(BlockShape shape) const {
   return kernel;
 }
 
-std::vector<Kernel> available_kernels(Model /*model*/) {
+std::vector<Kernel> available_kernels() {
   std::vector<Kernel> kernels = kernel_registry();
   std::erase_if(kernels, [](const Kernel& kernel) { return !has_processor(kernel); });
   return kernels;
@@ -100,8 +100,9 @@ bool is_slower(const Kernel& kernel, const Kernel& other) {
   return &kernel_named(kernel.full_name()) < &kernel_named(other.full_name());
 }
 
-MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel, const Share& share) {
-  const Footprint footprint = predict_footprint(problem, precision, share);
+MemoryNeed memory_need(const Problem& problem, std::span<const Tap> taps, Precision precision, const Kernel& kernel,
+                       const Share& share) {
+  const Footprint footprint = predict_footprint(problem, taps, precision, share);
   const std::int64_t all = kernel.state_copies * footprint.state + footprint.coefficients + footprint.buffers;
   if (kernel.backend == "cpu") return {.host = all};
   const bool has_tiles = kernel.name == "blocked" && problem.grid.dimensions() == 2;
@@ -109,9 +110,9 @@ MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel
           .device = all + (has_tiles ? predict_tiling_bytes(problem, precision, share, footprint) : 0)};
 }
 
-std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel,
-                            const RankResources& resources, std::int64_t free_on_gpu) {
-  const MemoryNeed need = memory_need(problem, precision, kernel, resources.share);
+std::string memory_shortage(const Problem& problem, std::span<const Tap> taps, Precision precision,
+                            const Kernel& kernel, const RankResources& resources, std::int64_t free_on_gpu) {
+  const MemoryNeed need = memory_need(problem, taps, precision, kernel, resources.share);
   const auto describe = [&](std::int64_t needed, std::int64_t free, const char* kind, int sharers) {
     return fmt::format("{} needs {:.3g} GB of {} memory{}, and {:.3g} GB are free{}", kernel.full_name(),
                        static_cast<double>(needed) / 1e9, kind, resources.share.ranks > 1 ? " a rank" : "",
@@ -124,16 +125,15 @@ std::string memory_shortage(const Problem& problem, Precision precision, const K
   return need.host > on_host ? describe(need.host, on_host, "host", resources.ranks_on_node) : "";
 }
 
-bool would_try_gpu(Model /*model*/, const RunSettings& settings) {
-  return candidate_kernels(settings).front().backend != "cpu";
-}
+bool would_try_gpu(const RunSettings& settings) { return candidate_kernels(settings).front().backend != "cpu"; }
 
-KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const RankResources& resources) {
+KernelChoice choose_kernel(const Problem& problem, std::span<const Tap> taps, const RunSettings& settings,
+                           const RankResources& resources) {
   const std::vector<Kernel> kernels = candidate_kernels(settings);
   std::string first_shortage;
   for (const Kernel& kernel : kernels) {
     const std::int64_t free_on_gpu = kernel.backend == "cpu" ? 0 : free_gpu_memory();
-    const std::string shortage = memory_shortage(problem, settings.precision, kernel, resources, free_on_gpu);
+    const std::string shortage = memory_shortage(problem, taps, settings.precision, kernel, resources, free_on_gpu);
     if (shortage.empty()) {
       return {kernel, kernel.backend == "cpu" ? describe_cpu().name : gpu_in_use().name, first_shortage};
     }

@@ -4,12 +4,14 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "solver/cuda/block_shape.hpp"
 #include "solver/model/job.hpp"
 #include "solver/plan/split.hpp"
+#include "solver/sampling/monitors/taps.hpp"
 #include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
@@ -42,7 +44,7 @@ struct Kernel {
 
 /// The kernels that can run on this machine, `cpu/reference` first. Each runs every model. Starts CUDA, if there is a
 /// GPU.
-std::vector<Kernel> available_kernels(Model model);
+std::vector<Kernel> available_kernels();
 /// Why a kernel is not among them; empty if it is.
 std::string why_unavailable(const Kernel& kernel);
 
@@ -52,7 +54,8 @@ const Kernel& kernel_named(const std::string& name);
 bool is_slower(const Kernel& kernel, const Kernel& other);
 
 /// Predicts without meshing.
-MemoryNeed memory_need(const Problem& problem, Precision precision, const Kernel& kernel, const Share& share = {});
+MemoryNeed memory_need(const Problem& problem, std::span<const Tap> taps, Precision precision, const Kernel& kernel,
+                       const Share& share = {});
 
 struct KernelChoice {
   Kernel kernel;
@@ -70,14 +73,15 @@ struct RankResources {
 
 /// Why a resources's share does not fit on a kernel; empty if it does. The ranks on a GPU get equal parts of
 /// `free_on_gpu`.
-std::string memory_shortage(const Problem& problem, Precision precision, const Kernel& kernel,
-                            const RankResources& resources, std::int64_t free_on_gpu);
+std::string memory_shortage(const Problem& problem, std::span<const Tap> taps, Precision precision,
+                            const Kernel& kernel, const RankResources& resources, std::int64_t free_on_gpu);
 
 /// Whether `choose_kernel` would try a GPU. Throws as it does if no kernel can run here.
-bool would_try_gpu(Model model, const RunSettings& settings);
+bool would_try_gpu(const RunSettings& settings);
 
 /// Resolves `auto`. Throws InputError if the kernel is unknown, cannot run here, or would not fit in memory.
-KernelChoice choose_kernel(const Problem& problem, const RunSettings& settings, const RankResources& resources = {});
+KernelChoice choose_kernel(const Problem& problem, std::span<const Tap> taps, const RunSettings& settings,
+                           const RankResources& resources = {});
 
 /// Sets the threads of meshing and of `cpu/blocked` for the calling thread; 0 is one for each core.
 void use_threads(int threads);

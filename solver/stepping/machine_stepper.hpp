@@ -122,10 +122,12 @@ class MachineStepper final : public Stepper {
     std::vector<StateArray> list;
     for (const StoredArray& stored : plan_->state) {
       const Box samples = intersection(plan_->layout.owned, plan_->grid().samples(stored.component));
-      list.push_back({stored.name, intersection(samples, stored.box)});
+      list.push_back({stored.name, intersection(samples, stored.box), stored.variable.exists()});
     }
     return list;
   }
+
+  Box filled_part(int array, const Box& box) override { return stored_part(*plan_, plan_->state[array], box); }
 
   void read(int array, const Box& box, std::span<std::byte> values) override {
     state_.read(plan_->state[array], box, {reinterpret_cast<Real*>(values.data()), values.size() / sizeof(Real)});
@@ -134,6 +136,9 @@ class MachineStepper final : public Stepper {
   void write(int array, const Box& box, std::span<const std::byte> values) override {
     state_.write(plan_->state[array], box,
                  {reinterpret_cast<const Real*>(values.data()), values.size() / sizeof(Real)});
+    // An older checkpoint may hold a field where there is now metal, and no step would ever change it.
+    const Component c = plan_->state[array].component;
+    if (array < field_count(plan_->model()) && is_electric(c)) state_.pin(c, box);
   }
 
  private:

@@ -70,6 +70,9 @@ class State {
     ghosts_are_stale_ = true;
   }
 
+  /// Zeroes a component in metal and on conducting walls.
+  void pin(Component c, const Box& box) { machine_.for_each(box, PinSamples<Real>(plan_.grid(), pass_, c)); }
+
   /// Sets the owned samples to the initial fields at t = 0.
   void load_initial_fields() {
     const Problem& problem = *plan_.problem;
@@ -80,10 +83,10 @@ class State {
       if (std::ranges::count(problem.initial, c, &InitialField::component) == 0) continue;
       const Box samples = intersection(plan_.layout.owned, problem.grid.samples(c));
       for (const Box& slice : slices(samples, slice_samples)) {
-        initial_values(problem, c, slice, values);
+        initial_values(problem, c, slice, plan_.unit, values);
         write(stored, slice, values);
       }
-      machine_.for_each(samples, PinSamples<Real>(problem.grid, pass_, c));
+      pin(c, samples);
     }
   }
 

@@ -14,10 +14,11 @@
 
 namespace fdtd {
 
-/// One array of a stepper's state. Every kernel has the same ones for a problem, in the plan's precision.
+/// One array of a stepper's state. Every kernel has the same ones for a problem, in the plan's precision and unit.
 struct StateArray {
   std::string name;  // a component's name, or one such as "Ez.cpml.x_min" or "Ez.pole0.current"
   Box box;           // by global indices
+  bool is_pole = false;
 };
 
 /// What a snapshot takes of one component: every `stride`-th index of `box`, from `box.lo`.
@@ -86,6 +87,8 @@ class Stepper {
   virtual std::unique_ptr<PendingFrame> capture(const FrameRequest& request) = 0;
 
   virtual std::vector<StateArray> arrays() const = 0;
+  /// A box around all that an array stores within `box`. A pole may fill little of its array, and is 0 elsewhere.
+  virtual Box filled_part(int /*array*/, const Box& box) { return box; }
   /// Copies a part of `arrays()[array].box`, x fastest.
   virtual void read(int array, const Box& box, std::span<std::byte> values) = 0;
   virtual void write(int array, const Box& box, std::span<const std::byte> values) = 0;

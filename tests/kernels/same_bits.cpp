@@ -34,9 +34,9 @@ std::vector<Contender> cpu_contenders() {
   return contenders;
 }
 
-std::vector<Contender> gpu_contenders(Model model) {
+std::vector<Contender> gpu_contenders() {
   std::vector<Contender> contenders;
-  for (const Kernel& kernel : available_kernels(model)) {
+  for (const Kernel& kernel : available_kernels()) {
     if (kernel.backend != "cuda") continue;
     contenders.push_back({kernel.full_name(), kernel.make_stepper, kernel.name == "blocked" ? 1 : 23});
   }
@@ -173,7 +173,7 @@ TEST_CASE("cpu/blocked keeps the reference's bits for 10,000 steps, with every c
 TEST_CASE("GPU kernels keep the reference's bits for 10,000 steps, with every combination of walls", "[.gpu][long]") {
   if (survey_gpus().gpus.empty()) FAIL("skipped for want of a GPU: " << survey_gpus().why_none);
   const Model model = GENERATE(Model::wave1d, Model::tmz, Model::tez, Model::maxwell3d);
-  check_long_runs(model, gpu_contenders(model));
+  check_long_runs(model, gpu_contenders());
 }
 
 TEST_CASE("cpu/blocked gives the reference's bits on random scenes", "[cpu]") {
@@ -203,7 +203,7 @@ TEST_CASE("the 3D kernels honour a spacing for each cell", "[cpu]") {
 
 TEST_CASE("cuda/blocked honours a spacing for each cell in 3D", "[.gpu]") {
   if (survey_gpus().gpus.empty()) FAIL("skipped for want of a GPU: " << survey_gpus().why_none);
-  std::vector<Contender> contenders = gpu_contenders(Model::maxwell3d);
+  std::vector<Contender> contenders = gpu_contenders();
   std::erase_if(contenders, [](const Contender& contender) { return !contender.name.starts_with("cuda/blocked"); });
   for (unsigned seed = 0; seed < 6; ++seed)
     check_scene(Model::maxwell3d, random_cells(Model::maxwell3d, 60, seed), seed, contenders, true);
@@ -212,7 +212,7 @@ TEST_CASE("cuda/blocked honours a spacing for each cell in 3D", "[.gpu]") {
 TEST_CASE("every GPU kernel gives the reference's bits on random scenes", "[.gpu]") {
   if (survey_gpus().gpus.empty()) FAIL("skipped for want of a GPU: " << survey_gpus().why_none);
   const Model model = GENERATE(Model::wave1d, Model::tmz, Model::tez, Model::maxwell3d);
-  check_random_scenes(model, scene_count(40), gpu_contenders(model));
+  check_random_scenes(model, scene_count(40), gpu_contenders());
 }
 
 TEST_CASE("GPU kernels give the reference's bits on scenes small enough for racecheck", "[.gpu][racecheck]") {
@@ -221,7 +221,7 @@ TEST_CASE("GPU kernels give the reference's bits on scenes small enough for race
                                                              {Model::tmz, {231, 83, 1}},
                                                              {Model::tez, {135, 121, 1}},
                                                              {Model::maxwell3d, {67, 29, 9}}}));
-  CHECK(check_scene(model, cells, 3, gpu_contenders(model)));
+  CHECK(check_scene(model, cells, 3, gpu_contenders()));
 }
 
 }  // namespace fdtd

@@ -11,9 +11,10 @@ TEST_CASE("ranks that share a GPU divide its free memory", "[run]") {
   const Kernel& blocked = kernel_named("cuda/blocked");
   const Kernel& global = kernel_named("cuda/global");
   const Share share{1, 4};
-  const std::int64_t free = 3 * memory_need(problem, Precision::float32, blocked, share).device;
+  const std::int64_t free = 3 * memory_need(problem, {}, Precision::float32, blocked, share).device;
   const auto shortage = [&](const Kernel& kernel, int ranks_on_gpu) {
-    return memory_shortage(problem, Precision::float32, kernel, {.share = share, .ranks_on_gpu = ranks_on_gpu}, free);
+    return memory_shortage(problem, {}, Precision::float32, kernel, {.share = share, .ranks_on_gpu = ranks_on_gpu},
+                           free);
   };
 
   CHECK(shortage(blocked, 3).empty());
