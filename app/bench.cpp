@@ -88,13 +88,28 @@ BenchCase time_kernels(const std::string& name, const Job& job, const BenchOptio
   return bench;
 }
 
+void require_free_for_bench(const std::filesystem::path& file) {
+  if (std::error_code absent; !std::filesystem::is_regular_file(file, absent)) return;
+  std::string start = read_start(file, 256);
+  std::erase_if(start, [](char c) { return c == ' ' || c == '\n'; });
+  const bool is_result =
+      start.starts_with(R"({"fdtd_version":)") && start.find(R"(","results":[)") != std::string::npos;
+  if (start.empty() || is_result) return;
+  throw InputError(fmt::format(
+      "--json {}: this file is not an earlier result of fdtd bench, so it is not replaced; give another name",
+      file.string()));
+}
+
 }  // namespace
 
 int bench_command(const BenchOptions& options) {
   if (!(options.seconds > 0)) throw InputError(fmt::format("--seconds {}: give a positive time", options.seconds));
   const std::vector<BlockShape> blocks = parse_block_shapes(options.blocks);
   const auto jobs = bench_jobs(options);
-  if (!options.json.empty()) append_text(options.json, "");  // to fail before the wait
+  if (!options.json.empty()) {
+    require_free_for_bench(options.json);
+    append_text(options.json, "");  // to fail before the wait
+  }
 
   std::vector<BenchCase> cases;
   for (const auto& [name, job] : jobs) {

@@ -170,6 +170,16 @@ def test_bench_times_every_kernel_and_says_when_it_cut_one_short(fdtd):
     assert "timed steps" not in fdtd("bench", fdtd.write(PULSE), "--seconds", "60").stdout
 
 
+def test_bench_replaces_only_an_earlier_result(fdtd):
+    bench = ("bench", "--sizes", "8", "--seconds", "1e-6", "--backend", "cpu", "--json")
+    fdtd(*bench, "bench.json")
+    fdtd(*bench, "bench.json")
+    for file in (fdtd.write(PULSE), fdtd.run(PULSE) / "report.json", fdtd.write('{"results": []}', "mine.json")):
+        before = file.read_bytes()
+        assert "not an earlier result" in fdtd(*bench, file, status=2).stderr
+        assert file.read_bytes() == before
+
+
 def test_init_writes_examples_that_pass_the_check(fdtd):
     names = re.findall(r"^  (\w+)", fdtd("init").stdout, re.MULTILINE)
     assert (fdtd.folder / "gaussian_pulse.yaml").read_text() == (
