@@ -1,5 +1,5 @@
 set(HDF5_USE_STATIC_LIBRARIES ON)
-find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel IOXML)
 find_package(ZLIB REQUIRED)
 find_package(yaml-cpp REQUIRED)

@@ -32,7 +32,7 @@ Mapping config_mapping() {
   return {"config", {
       {"version", "count", "The version of the config format", "1"},
       {"model", "model", "The equations: wave1d (u), tmz (Ez Hx Hy), tez (Hz Ex Ey) or maxwell3d", required},
-      {"grid", "grid", "The cells: two of cells, size and spacing", required},
+      {"grid", "grid", "The cells: two of cells, size and spacing, or a graded mesh", required},
       {"time", "time", "The length of the run (steps or duration) and its time step", required},
       {"boundaries", "boundaries", "The walls; by default pec (wave1d: fixed)"},
       {"materials", "materials", "Materials by name; vacuum and pec are built in"},
@@ -53,7 +53,14 @@ std::vector<Mapping> all_mappings() {
           {"cells", "counts", "The number of cells along each axis"},
           {"size", "vector", "The length of each axis"},
           {"spacing", "vector", "The edge of a cell along each axis"},
-          {"origin", "vector", "The lower corner", "0"}}},
+          {"origin", "vector", "The lower corner", "0"},
+          {"min", "vector", "The lower corner; goes with max, in place of origin and size"},
+          max_key,
+          {"nodes", "nodes", "Every node of each axis, in place of all other keys"}}},
+      {"nodes", {
+          {"x", "[quantity]", "The rising coordinates of the nodes along x, both walls included", required},
+          {"y", "[quantity]", "The same along y (2D and 3D)", "", maxwell},
+          {"z", "[quantity]", "The same along z (3D only)", "", only_3d}}},
       {"time", {
           {"steps", "count", "The number of time steps"},
           {"duration", "quantity", "The time to simulate, rounded up to whole steps, in place of steps"},

@@ -19,7 +19,8 @@ inline constexpr std::string_view rerun = "rerun.partial";      // the folder of
 inline constexpr std::string_view pictures = ".fdtd-pictures";  // what `fdtd plot` wrote, a path a line
 inline constexpr std::string_view lock = ".fdtd-lock";
 
-std::string frame(Step step);
+/// A .vti file, or a .vtr for a graded grid.
+std::string frame(Step step, bool is_graded);
 /// The inverse of `frame`; nothing for any other name.
 std::optional<Step> step_of_frame(const std::string& name);
 

@@ -58,7 +58,11 @@ std::vector<DatasetComparison> compare_files(const std::filesystem::path& first,
   const h5::Id b = h5::open_file(second);
   std::set<std::string> paths;
   for (const hid_t file : {hid_t{a}, hid_t{b}}) {
-    for (const std::string& name : h5::list_datasets(file)) paths.insert("/" + name);
+    for (const std::string& name : h5::list_datasets(file)) {
+      // The first release wrote no coordinates.
+      const bool is_scale = name.starts_with("grid/") || name.starts_with("coordinates/");
+      if (!is_scale || (h5::exists(a, name) && h5::exists(b, name))) paths.insert("/" + name);
+    }
   }
 
   std::vector<DatasetComparison> results;

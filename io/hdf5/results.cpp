@@ -7,6 +7,7 @@
 
 #include "io/files/disk.hpp"
 #include "io/hdf5/growing_dataset.hpp"
+#include "io/hdf5/scales.hpp"
 #include "io/hdf5/scene.hpp"
 #include "solver/run/snapshots.hpp"
 
@@ -118,6 +119,7 @@ class ResultsSink final : public Sink {
       for (const BandedDataset& dataset : banded) {
         require_room_in(file_, path_, dataset.size() * std::int64_t{sizeof(Complex)});
         write_dataset(group, dataset);
+        write_scales(file_, path_, "monitors/" + name + "/" + dataset.heading.name, dataset.axes);
       }
     });
   }
@@ -168,6 +170,7 @@ class ResultsSink final : public Sink {
     require_room(path_, size, std::ssize(job_.resolved_config) + std::ssize(job_.identity));
     file_ = h5::open_file(path_, H5F_ACC_RDWR);
     mark_unfinished(step);
+    if (!h5::exists(file_, "grid")) write_grid(file_, path_, job_.problem.grid);  // the first release wrote none
     h5::flush(file_);
     open_monitors();
     open_snapshots();
@@ -189,6 +192,7 @@ class ResultsSink final : public Sink {
       if (h5::exists(file_, path)) {
         if (is_time_series(monitor)) continue;
         h5::check(H5Ldelete(file_, path.c_str(), H5P_DEFAULT));  // it is analysed anew at the end
+        remove_scales(file_, path);
       }
       h5::set_attribute(h5::create_group(file_, path), "type", std::string(type_of(monitor)));
     }
@@ -214,12 +218,13 @@ class ResultsSink final : public Sink {
     const Grid& grid = job_.problem.grid;
     for (const Component c : settings.components) {
       const FrameRequest frame = raw_frame(grid, settings, c);
-      const hid_t dataset = add(frames_, fmt::format("snapshots/{}", name_of(c)), std::string(units_of(c)),
+      const std::string name = fmt::format("snapshots/{}", name_of(c));
+      const hid_t dataset = add(frames_, name, std::string(units_of(c)),
                                 {.type = h5::real_type(job_.run.precision),
                                  .row = h5::slowest_first(frame.shape(), grid.dimensions()),
                                  .compression = settings.compression});
-      h5::set_attribute(dataset, "origin", frame_origin(grid, frame));
-      h5::set_attribute(dataset, "spacing", frame_spacing(grid, frame));
+      describe_if_even(dataset, frame_axes(grid, frame));
+      if (!h5::exists(file_, "coordinates/" + name)) write_scales(file_, path_, name, frame_axes(grid, frame));
       h5::set_attribute(dataset, "time_offset", is_magnetic(c) ? -job_.problem.dt / 2 : 0.0);
     }
     add(frames_, "snapshots/time", "s", {.type = H5T_NATIVE_DOUBLE, .rows_per_chunk = 256});

@@ -5,6 +5,7 @@
 
 #include "io/files/disk.hpp"
 #include "io/hdf5/results.hpp"
+#include "io/hdf5/scales.hpp"
 #include "solver/run/snapshots.hpp"
 
 namespace fdtd {
@@ -22,11 +23,9 @@ void write_map(hid_t file, const std::filesystem::path& path, const Grid& grid, 
   h5::check(H5Pset_chunk(properties, grid.dimensions(), chunks.front().count.data()));
   h5::check(H5Pset_fill_value(properties, H5T_NATIVE_FLOAT, &fill));
   const h5::Id dataset = h5::create_dataset(file, "materials/" + map.name, H5T_NATIVE_FLOAT, shape, properties);
-  const FrameRequest frame{.box = nodes, .on_nodes = true};
   h5::set_attribute(dataset, "units", map.units);
-  h5::set_attribute(dataset, "origin", frame_origin(grid, frame));
-  h5::set_attribute(dataset, "spacing", frame_spacing(grid, frame));
-
+  describe_if_even(dataset, sample_axes(grid, Component::u, nodes));
+  attach_grid(file, dataset, grid.dimensions());
   for (const h5::Block& chunk : chunks) {
     const std::vector<float> values = map.values(h5::part_of(nodes, chunk), every);
     if (std::ranges::all_of(values, [&](float value) { return value == fill; })) continue;
@@ -60,6 +59,7 @@ void write_job_attributes(hid_t file, const Job& job) {
 
 void write_materials(hid_t file, const std::filesystem::path& path, const Grid& grid,
                      const std::vector<MaterialMap>& maps) {
+  write_grid(file, path, grid);
   for (const MaterialMap& map : maps) write_map(file, path, grid, map);
 }
 

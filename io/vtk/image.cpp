@@ -4,16 +4,19 @@
 #include <cerrno>
 
 #include <vtkDataArray.h>
+#include <vtkDataObjectAlgorithm.h>
+#include <vtkDoubleArray.h>
 #include <vtkErrorCode.h>
-#include <vtkImageAlgorithm.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
+#include <vtkRectilinearGrid.h>
 #include <vtkSmartPointer.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkXMLImageDataWriter.h>
+#include <vtkXMLRectilinearGridWriter.h>
 
 #include "io/files/disk.hpp"
 #include "solver/run/snapshots.hpp"
@@ -32,27 +35,33 @@ vtkSmartPointer<vtkDataArray> view_of(const PointArray& array, std::span<const s
 
 /// Fetches each piece of an image when VTK's writer comes to it. A failure leaves as an exception, through VTK:
 /// told of it by a return value, the writer would ask for the same piece for ever.
-class PieceSource final : public vtkImageAlgorithm {
+class PieceSource final : public vtkDataObjectAlgorithm {
  public:
   PieceSource(const Grid& grid, const FrameRequest& frame, const std::vector<PointArray>& arrays)
-      : shape_(frame.shape()),
-        origin_(frame_origin(grid, frame)),
-        spacing_(frame_spacing(grid, frame)),
-        arrays_(arrays) {
+      : shape_(frame.shape()), axes_(frame_axes(grid, frame)), arrays_(arrays) {
     InitializeObjectBase();
     SetNumberOfInputPorts(0);
-    origin_.resize(3, 0);
-    spacing_.resize(3, double{spacing_.front()});  // 1 m beside nanometres would upset ParaView's camera
+    if (grid.is_graded()) return;
+    even_ = as_even(axes_);
+    even_->origin.resize(3, 0);
+    even_->spacing.resize(3, double{even_->spacing.front()});  // 1 m beside nanometres would upset ParaView's camera
   }
 
  private:
+  int FillOutputPortInformation(int /*port*/, vtkInformation* output) override {
+    output->Set(vtkDataObject::DATA_TYPE_NAME(), even_ ? "vtkImageData" : "vtkRectilinearGrid");
+    return 1;
+  }
+
   int RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputs*/,
                          vtkInformationVector* outputs) override {
     vtkInformation* output = outputs->GetInformationObject(0);
     const std::array extent{0, shape_.x - 1, 0, shape_.y - 1, 0, shape_.z - 1};
     output->Set(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), extent.data(), 6);
-    output->Set(vtkDataObject::ORIGIN(), origin_.data(), 3);
-    output->Set(vtkDataObject::SPACING(), spacing_.data(), 3);
+    if (even_) {
+      output->Set(vtkDataObject::ORIGIN(), even_->origin.data(), 3);
+      output->Set(vtkDataObject::SPACING(), even_->spacing.data(), 3);
+    }
     output->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
     return 1;
   }
@@ -61,21 +70,38 @@ class PieceSource final : public vtkImageAlgorithm {
                   vtkInformationVector* outputs) override {
     int* extent = outputs->GetInformationObject(0)->Get(vtkStreamingDemandDrivenPipeline::UPDATE_EXTENT());
     const Box pixels{{extent[0], extent[2], extent[4]}, {extent[1] + 1, extent[3] + 1, extent[5] + 1}};
-    vtkImageData* image = vtkImageData::GetData(outputs);
-    image->SetExtent(extent);
-    image->SetOrigin(origin_.data());
-    image->SetSpacing(spacing_.data());
+    if (vtkImageData* image = vtkImageData::GetData(outputs)) {
+      image->SetExtent(extent);
+      image->SetOrigin(even_->origin.data());
+      image->SetSpacing(even_->spacing.data());
+    } else {
+      vtkRectilinearGrid* lines = vtkRectilinearGrid::GetData(outputs);
+      lines->SetExtent(extent);
+      lines->SetXCoordinates(coordinates_of(pixels, 0));
+      lines->SetYCoordinates(coordinates_of(pixels, 1));
+      lines->SetZCoordinates(coordinates_of(pixels, 2));
+    }
+    vtkPointData* points = vtkDataSet::GetData(outputs)->GetPointData();
     piece_.clear();
     for (const PointArray& array : arrays_) {
-      image->GetPointData()->AddArray(view_of(array, piece_.emplace_back(array.values(pixels))->wait()));
+      points->AddArray(view_of(array, piece_.emplace_back(array.values(pixels))->wait()));
     }
-    image->GetPointData()->SetActiveScalars(arrays_.front().name.c_str());
+    points->SetActiveScalars(arrays_.front().name.c_str());
     return 1;
   }
 
+  vtkSmartPointer<vtkDoubleArray> coordinates_of(const Box& pixels, int axis) const {
+    const auto coordinates = vtkSmartPointer<vtkDoubleArray>::New();
+    coordinates->SetName(std::string(1, "xyz"[axis]).c_str());
+    for (int i = pixels.lo[axis]; i < pixels.hi[axis]; ++i) {
+      coordinates->InsertNextValue(axis < std::ssize(axes_) ? axes_[axis].coordinate(i) : 0);
+    }
+    return coordinates;
+  }
+
   Index3 shape_;
-  std::vector<double> origin_;
-  std::vector<double> spacing_;
+  std::vector<SampleAxis> axes_;
+  std::optional<EvenAxes> even_;  // nothing on a graded grid
   const std::vector<PointArray>& arrays_;
   std::vector<std::shared_ptr<PendingFrame>> piece_;
 };
@@ -109,7 +135,8 @@ void write_image(const std::filesystem::path& file, const Grid& grid, const Snap
 
   Draft draft(file);
   const auto source = vtk::TakeSmartPointer(new PieceSource(grid, nodes, arrays));
-  const vtkNew<vtkXMLImageDataWriter> writer;
+  vtkSmartPointer<vtkXMLStructuredDataWriter> writer = vtkSmartPointer<vtkXMLImageDataWriter>::New();
+  if (grid.is_graded()) writer = vtkSmartPointer<vtkXMLRectilinearGridWriter>::New();
   choose_encoding(*writer, settings);
   writer->SetInputConnection(source->GetOutputPort());
   writer->SetNumberOfPieces(pieces);

@@ -48,7 +48,8 @@ class VtkSink final : public Sink {
     arrays.insert(arrays.end(), materials_.begin(), materials_.end());
     const std::int64_t values = nodes_.shape().product();
     const auto pieces = static_cast<int>(ceil_div(values, record.snapshot.band_limit(values)));
-    write_image(folder_ / file_names::frame(record.step), job_.problem.grid, settings_, arrays, pieces);
+    write_image(folder_ / file_names::frame(record.step, job_.problem.grid.is_graded()), job_.problem.grid, settings_,
+                arrays, pieces);
     last_frame_ = record.step;
   }
 
@@ -79,7 +80,8 @@ class VtkSink final : public Sink {
     for (std::int64_t frame = 0; frame < frames; ++frame) {
       const Step step = std::min(frame * settings_.every, last);
       fmt::format_to(std::back_inserter(xml), "    <DataSet timestep=\"{}\" file=\"{}\"/>\n",
-                     static_cast<double>(step) * job_.problem.dt, file_names::frame(step));
+                     static_cast<double>(step) * job_.problem.dt,
+                     file_names::frame(step, job_.problem.grid.is_graded()));
     }
     return xml + "  </Collection>\n</VTKFile>\n";
   }

@@ -10,7 +10,7 @@
 
 namespace fdtd {
 
-/// The sink that writes a .vti for each snapshot, and fields.pvd, which lists them for ParaView. With `resume` it
+/// The sink that writes a file for each snapshot, and fields.pvd, which lists them for ParaView. With `resume` it
 /// keeps the frames up to that step. Keeps references to `job`, which must have snapshots, and to `executor`.
 std::unique_ptr<Sink> make_vtk_sink(const std::filesystem::path& folder, const Job& job, Executor& executor,
                                     std::optional<Step> resume);

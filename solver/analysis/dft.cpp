@@ -1,4 +1,5 @@
 #include "solver/analysis/spectra.hpp"
+#include "solver/lattice/sample_axes.hpp"
 #include "solver/sampling/monitors/dft_lattice.hpp"
 
 namespace fdtd {
@@ -31,19 +32,16 @@ std::vector<Complex> values_on_lattice(const DftLattice& lattice, const PointsBy
 
 BandedDataset dft_dataset(const Problem& problem, const DftMonitor& dft, Component c, BandReader spectrum) {
   const Grid& grid = problem.grid;
-  const auto on_axes = [&](const Vec3& vector) {
-    return std::vector(vector.begin(), vector.begin() + grid.dimensions());
-  };
   const DftLattice lattice = dft_lattice(grid, dft.region, c);
-  return {{std::string(name_of(c)),
-           spectrum_shape(grid, dft.frequencies.size(), lattice.shape),
-           std::vector<Complex>(),
-           spectrum_units(c),
-           {{"origin", on_axes(lattice.origin)},
-            {"spacing", on_axes({grid.even_spacing(0), grid.even_spacing(1), grid.even_spacing(2)})}}},
+  const std::vector<SampleAxis> axes = sample_axes(grid, lattice.start, lattice.shape, {1, 1, 1});
+  Dataset heading{std::string(name_of(c)), spectrum_shape(grid, dft.frequencies.size(), lattice.shape),
+                  std::vector<Complex>(), spectrum_units(c)};
+  if (const auto even = as_even(axes)) heading.attributes = {{"origin", even->origin}, {"spacing", even->spacing}};
+  return {heading,
           [lattice, by_metal = points_by_metal(problem, lattice, c), spectrum = std::move(spectrum)](IndexRange range) {
             return values_on_lattice(lattice, by_metal, spectrum, range);
-          }};
+          },
+          axes};
 }
 
 MonitorResult analyse(const Problem& problem, const DftMonitor& dft, const MonitorSpectra& spectra,

@@ -45,6 +45,7 @@ std::optional<OpenSpace> medium_on(const Problem& problem, std::span<const Sheet
 }
 
 // A plane wave exp(i k . r) that solves the grid's equations, on which the gradient acts as i K.
+// Along a graded axis it solves them to second order.
 struct GridWave {
   Vec3 phase_a_cell{};
   Vec3 heading{};  // the unit vector of K, to which E and H are normal
@@ -52,26 +53,26 @@ struct GridWave {
   double slope = 0;  // d|K| / d|k|
 };
 
-GridWave grid_wave(const Grid& grid, const Vec3& direction, double wave_number) {
+GridWave grid_wave(const Grid& grid, const Vec3& cells, const Vec3& direction, double wave_number) {
   GridWave wave{.wave_number = wave_number};
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
-    wave.phase_a_cell[axis] = wave_number * direction[axis] * grid.even_spacing(axis);
-    wave.heading[axis] = 2 * std::sin(wave.phase_a_cell[axis] / 2) / grid.even_spacing(axis);
+    wave.phase_a_cell[axis] = wave_number * direction[axis] * cells[axis];
+    wave.heading[axis] = 2 * std::sin(wave.phase_a_cell[axis] / 2) / cells[axis];
     wave.slope += wave.heading[axis] * std::cos(wave.phase_a_cell[axis] / 2) * direction[axis];
   }
   return wave;
 }
 
 // The wave with k along `direction` and |K| = `target`, by Newton's method; nothing if the grid cannot carry it.
-std::optional<GridWave> find_grid_wave(const Grid& grid, const Vec3& direction, double target) {
+std::optional<GridWave> find_grid_wave(const Grid& grid, const Vec3& cells, const Vec3& direction, double target) {
   double spacing_squared = 0;  // of a line of cells with the same dispersion, as in a `Ray`
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
-    const double part = direction[axis] * direction[axis] * grid.even_spacing(axis);
+    const double part = direction[axis] * direction[axis] * cells[axis];
     spacing_squared += part * part;
   }
   double wave_number = target * (1 + target * target * spacing_squared / 24);
   for (int iteration = 0; iteration < 50 && target > 0; ++iteration) {
-    GridWave wave = grid_wave(grid, direction, wave_number);
+    GridWave wave = grid_wave(grid, cells, direction, wave_number);
     const double length = std::sqrt(dot(wave.heading, wave.heading));
     wave.slope /= length;
     for (double& part : wave.heading) part /= length;
@@ -88,9 +89,10 @@ double grid_wave_number(const Problem& problem, const OpenSpace& space, double f
 }
 
 PhaseLattice phases_up_to(const Grid& grid, std::span<const Sheet> sheets, double wave_number) {
+  const Vec3 cells = typical_cells(grid, sheets);
   Vec3 greatest{};
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
-    greatest[axis] = 2 * std::asin(std::clamp(wave_number * grid.even_spacing(axis) / 2, 0.0, 1.0));
+    greatest[axis] = 2 * std::asin(std::clamp(wave_number * cells[axis] / 2, 0.0, 1.0));
   }
   return phase_lattice(grid, sheets, greatest);
 }
@@ -173,6 +175,7 @@ MonitorResult analyse(const Problem& problem, const FarFieldMonitor& far, const 
         "lossless background; enlarge the box until it holds every shape");
   }
 
+  const Vec3 cells = typical_cells(grid, sheets);
   const std::int64_t directions = direction_count(far);
   const std::int64_t tables = table_values_in(space, problem, far);
   std::vector<double> intensity(far.frequencies.size() * directions);
@@ -189,7 +192,8 @@ MonitorResult analyse(const Problem& problem, const FarFieldMonitor& far, const 
     fill_tables(transforms, in_band.part(0, tabulated));
     in_parallel(band.frequencies.count * directions, in_band.part(tabulated, 1), [&](std::int64_t task) {
       const std::int64_t k = task / directions;
-      const auto wave = find_grid_wave(grid, direction_at(far, grid.dimensions(), task % directions), wave_numbers[k]);
+      const auto wave =
+          find_grid_wave(grid, cells, direction_at(far, grid.dimensions(), task % directions), wave_numbers[k]);
       if (wave)
         intensity[band.frequencies.first * directions + task] = intensity_of(grid, sheets, transforms[k], space, *wave);
     });

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "solver/analysis/spectra.hpp"
+#include "solver/lattice/sample_axes.hpp"
 #include "solver/sampling/monitors/stored_fields.hpp"
 
 namespace fdtd {
@@ -53,8 +54,9 @@ void add_stored_fields(MonitorResult& result, const Problem& problem, const Flux
   for (const Sheet& sheet : sheets_of(problem.grid, flux.region)) {
     for (const Component c : {sheet.term.e, sheet.term.h}) {
       const auto shape = spectrum_shape(problem.grid, flux.frequencies.size(), sheet.samples(c).shape());
-      result.banded.push_back(
-          {{stored_name(sheet, c), shape, std::vector<Complex>(), spectrum_units(c)}, spectra.reader(tap++)});
+      result.banded.push_back({{stored_name(sheet, c), shape, std::vector<Complex>(), spectrum_units(c)},
+                               spectra.reader(tap++),
+                               sample_axes(problem.grid, c, sheet.samples(c))});
     }
   }
 }

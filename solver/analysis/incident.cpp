@@ -59,8 +59,7 @@ void add_incident(MonitorResult& result, const Problem& problem, std::span<const
     if (wave == nullptr) continue;
     const Ray ray = trace_ray(problem, *wave);
     double start = 0;
-    for (int axis = 0; axis < 3; ++axis)
-      start += ray.direction[axis] * ray.start[axis] * problem.grid.even_spacing(axis);
+    for (int axis = 0; axis < 3; ++axis) start += ray.direction[axis] * problem.grid.distance(axis, 0, ray.start[axis]);
 
     Beam& beam = beams.try_emplace(ray.direction, Beam{ray, {}}).first->second;
     beam.e.resize(frequencies.size());

@@ -22,14 +22,15 @@ ModeAmplitudes project(const Grid& grid, const SheetSpectra& fields, std::int64_
   const Sheet& sheet = fields.sheet;
   const int across = 1 - sheet.normal;
   const auto phase_at = [&](double cells) {
-    return std::polar(1.0, mode.wave_number * (cells - sheet.position) * grid.even_spacing(sheet.normal));
+    return std::polar(1.0, mode.wave_number * grid.distance(sheet.normal, sheet.position, cells));
   };
   ModeAmplitudes amplitudes;
   for (const LayerProduct& product : sheet.products) {
     Complex e_overlap;
     Complex h_overlap;
     for (int i = mode.e.first; i < mode.e.end(); ++i) {
-      const double weight = sheet.scale * product.weight * share_inside(grid, sheet.term.e, across, i) / 2;
+      const double weight = sheet.scale * product.weight * share_inside(grid, sheet.term.e, across, i) *
+                            grid.relative_width(sheet.term.e, across, i) / 2;
       const Index3 at = along(across, i);
       e_overlap += weight * mode.h.at(i) * fields.e.at(frequency, at + along(sheet.normal, product.layers.e));
       h_overlap += weight * mode.e.at(i) * fields.h.at(frequency, at + along(sheet.normal, product.layers.h));

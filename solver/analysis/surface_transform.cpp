@@ -56,15 +56,40 @@ Layers interpolate(std::span<const Layers> table, int row_length, const SplineSt
 // The place of a sheet's lowest layer along its normal, in half cells. E is on the even ones.
 int lowest_layer(const Sheet& sheet) { return sheet.products.front().layers.e + sheet.products.front().layers.h; }
 
-}  // namespace
-
-PhaseLattice phase_lattice(const Grid& grid, std::span<const Sheet> sheets, const Vec3& greatest_phase) {
+Box samples_around(std::span<const Sheet> sheets) {
   Box samples;
   for (const Sheet& sheet : sheets) samples = hull(samples, sheet.samples(sheet.term.e));
+  return samples;
+}
+
+}  // namespace
+
+// A wave's lag in a cell goes with the cube of its size.
+Vec3 typical_cells(const Grid& grid, std::span<const Sheet> sheets) {
+  const Box samples = samples_around(sheets);
+  Vec3 cells{1, 1, 1};
+  for (int axis = 0; axis < grid.dimensions(); ++axis) {
+    const int low = samples.lo[axis];
+    const int high = samples.hi[axis];
+    double cubes = 0;
+    for (int i = low; i < high; ++i) cubes += std::pow(grid.width_at(axis, i + 0.5), 3);
+    cells[axis] = grid.equal_cell(axis, low - 1, high).value_or(std::sqrt(cubes / grid.distance(axis, low, high)));
+  }
+  return cells;
+}
+
+PhaseLattice phase_lattice(const Grid& grid, std::span<const Sheet> sheets, const Vec3& greatest_phase) {
+  const Box samples = samples_around(sheets);
+  const Vec3 cells = typical_cells(grid, sheets);
   PhaseLattice lattice;
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
-    const double step = 2 * std::numbers::pi / (oversampling * std::max(samples.shape()[axis], 1));
-    lattice[axis] = {(samples.lo[axis] + samples.hi[axis] - 0.5) / 2, step,
+    const int low = samples.lo[axis];
+    const int high = samples.hi[axis];
+    const bool is_even = grid.equal_cell(axis, low - 1, high).has_value();
+    const double middle = (grid.coordinate_at(axis, low) + grid.coordinate_at(axis, high - 0.5)) / 2;
+    const double span = is_even ? high - low : grid.distance(axis, low, high) / cells[axis];
+    const double step = 2 * std::numbers::pi / (oversampling * std::max(span, 1.0));
+    lattice[axis] = {is_even ? (low + high - 0.5) / 2 : grid.position_of(axis, middle), cells[axis], is_even, step,
                      static_cast<int>(greatest_phase[axis] / step) + 1 + spline_order / 2};
   }
   return lattice;
@@ -96,12 +121,29 @@ SurfaceTransform::SurfaceTransform(const Grid& grid, std::span<const SheetSpectr
   }
 }
 
+// From the centre.
+double SurfaceTransform::offset_of(int axis, double position) const {
+  const PhaseNodes& nodes = nodes_[axis];
+  return nodes.is_even ? position - nodes.centre : grid_.distance(axis, nodes.centre, position) / nodes.cell;
+}
+
+template <class Visit>
+void SurfaceTransform::Weights::for_each_factor(double phase, const Visit& visit) const {
+  const Complex turn = std::polar(1.0, -phase);
+  Complex wave;
+  for (int i = 0; i < std::ssize(values); ++i) {
+    wave = i > 0 && is_even ? wave * turn : std::polar(1.0, -phase * offsets[i]);
+    visit(i, values[i] * wave);
+  }
+}
+
 // Interpolation scales the term at x by the spline's Fourier transform, sinc^order(step x / 2). A table undoes that.
 SurfaceTransform::Weights SurfaceTransform::weights_along(const Sheet& sheet, int axis, bool for_table) const {
   const AxisWeights& across = sheet.across.axes[axis];
-  Weights weights{across.first + grid_.shift(sheet.term.e, axis) - nodes_[axis].centre, across.values};
-  for (int i = 0; for_table && i < std::ssize(weights.values); ++i) {
-    const double angle = nodes_[axis].step * (weights.first_position + i) / 2;
+  Weights weights{std::vector<double>(across.values.size()), across.values, nodes_[axis].is_even};
+  for (int i = 0; i < std::ssize(weights.values); ++i) {
+    weights.offsets[i] = offset_of(axis, across.first + i + grid_.shift(sheet.term.e, axis));
+    const double angle = for_table ? nodes_[axis].step * weights.offsets[i] / 2 : 0;
     if (angle != 0) weights.values[i] *= std::pow(angle / std::sin(angle), spline_order);
   }
   return weights;
@@ -111,11 +153,8 @@ std::vector<Layers> SurfaceTransform::sum_rows(const SheetSpectra& fields, doubl
   const Sheet& sheet = fields.sheet;
   const Box face = sheet.across.box();
   const Weights weights = weights_along(sheet, column_axis(sheet), for_table);
-  const Complex turn = std::polar(1.0, -phase);
-  Complex wave = std::polar(1.0, -phase * weights.first_position);
   std::vector<Layers> line(face.shape()[row_axis(sheet)]);
-  for (int row = 0; row < std::ssize(weights.values); ++row, wave *= turn) {
-    const Complex factor = weights.values[row] * wave;
+  weights.for_each_factor(phase, [&](int row, Complex factor) {
     for (int layer = 0; layer <= std::ssize(sheet.products); ++layer) {
       const int half_cells = lowest_layer(sheet) + layer;
       const Spectrum& spectrum = half_cells % 2 == 0 ? fields.e : fields.h;
@@ -124,18 +163,15 @@ std::vector<Layers> SurfaceTransform::sum_rows(const SheetSpectra& fields, doubl
       const std::int64_t stride = spectrum.stride(row_axis(sheet));
       for (std::int64_t i = 0; i < std::ssize(line); ++i) line[i][layer] += factor * values[i * stride];
     }
-  }
+  });
   return line;
 }
 
 Layers SurfaceTransform::sum_line(std::span<const Layers> line, const Weights& weights, double phase) {
-  const Complex turn = std::polar(1.0, -phase);
-  Complex wave = std::polar(1.0, -phase * weights.first_position);
   Layers sums{};
-  for (std::size_t i = 0; i < line.size(); ++i, wave *= turn) {
-    const Complex factor = weights.values[i] * wave;
+  weights.for_each_factor(phase, [&](int i, Complex factor) {
     for (std::size_t layer = 0; layer < sums.size(); ++layer) sums[layer] += factor * line[i][layer];
-  }
+  });
   return sums;
 }
 
@@ -173,12 +209,15 @@ void SurfaceTransform::sum_against(const Vec3& phase_a_cell, std::span<SheetSums
 
     // Each product joins two neighbouring layers, and each meets the wave where the other lies.
     const int lowest = lowest_layer(sheet);
-    Complex wave = std::polar(1.0, -phase_a_cell[sheet.normal] * (lowest / 2.0 - nodes_[sheet.normal].centre));
+    const auto wave_at = [&](int layer) {
+      return std::polar(1.0, -phase_a_cell[sheet.normal] * offset_of(sheet.normal, (lowest + layer) / 2.0));
+    };
+    Complex wave = wave_at(0);
     std::array<Complex, 2> by_parity{};
     for (int k = 0; k < std::ssize(sheet.products); ++k) {
       const double weight = sheet.scale * sheet.products[k].weight;
       by_parity[(lowest + k + 1) & 1] += weight * wave * layers[k + 1];
-      wave *= half_turns[sheet.normal];
+      wave = nodes_[sheet.normal].is_even ? wave * half_turns[sheet.normal] : wave_at(k + 1);
       by_parity[(lowest + k) & 1] += weight * wave * layers[k];
     }
     sums[index] = {by_parity[0], by_parity[1]};

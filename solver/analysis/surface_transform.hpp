@@ -11,7 +11,9 @@ namespace fdtd {
 
 /// Evenly spaced values of a plane wave's phase a cell along one axis, from `-reach` to `reach` times `step`.
 struct PhaseNodes {
-  double centre = 0;  // of the surface, in cells; phases count from there
+  double centre = 0;    // of the surface, in cells; phases count from there
+  double cell = 0;      // in metres: the unit of phases and offsets
+  bool is_even = true;  // whether all cells of the surface have that size
   double step = 0;
   int reach = 0;
 
@@ -20,6 +22,8 @@ struct PhaseNodes {
 
 using PhaseLattice = std::array<PhaseNodes, 3>;
 
+/// For each axis, the size of equal cells in which waves would cross a surface's box as fast as they do in its own.
+Vec3 typical_cells(const Grid& grid, std::span<const Sheet> sheets);
 /// Nodes that are dense enough for a surface, up to these phases a cell.
 PhaseLattice phase_lattice(const Grid& grid, std::span<const Sheet> sheets, const Vec3& greatest_phase);
 
@@ -57,10 +61,16 @@ class SurfaceTransform {
     int node = 0;
   };
   struct Weights {
-    double first_position = 0;  // from the centre
+    std::vector<double> offsets;
     std::vector<double> values;
+    bool is_even = true;
+
+    /// Calls `visit(i, values[i] exp(-i phase offsets[i]))`.
+    template <class Visit>
+    void for_each_factor(double phase, const Visit& visit) const;
   };
 
+  double offset_of(int axis, double position) const;
   Weights weights_along(const Sheet& sheet, int axis, bool for_table) const;
   std::vector<Layers> sum_rows(const SheetSpectra& fields, double phase, bool for_table) const;
   static Layers sum_line(std::span<const Layers> line, const Weights& weights, double phase);

@@ -30,9 +30,7 @@ void update_box(const Pass<Real>& shared_pass, const Box& box) {
 
 template <Model M, Half H, class Real>
 void update_box(const Pass<Real>& pass, const Box& box) {
-  if constexpr (M == Model::maxwell3d) {
-    if (pass.stretch[0][0] != nullptr) return update_box<M, H, true>(pass, box);
-  }
+  if (pass.is_stretched()) return update_box<M, H, true>(pass, box);
   update_box<M, H, false>(pass, box);
 }
 

@@ -21,14 +21,36 @@ double area_under_hat(double x) {
 
 double area_under_step(double x) { return std::clamp(x + 0.5, 0.0, 1.0); }
 
+// The same for a sample's hat on a graded axis, over the size of its cell. Halfway to a neighbour the hat is 1/2 if
+// that is the middle of a cell. On a node, the two cells share in proportion to their sizes.
+double area_under_graded_hat(const Grid& grid, int axis, double sample, double x) {
+  const double width = grid.width_at(axis, sample);
+  const auto halfway_to = [&](int side) {
+    return sample == std::floor(sample) ? 0.5 : width / (width + grid.width_at(axis, sample + side));
+  };
+  const std::array heights{0.0, halfway_to(-1), 1.0, halfway_to(1), 0.0};
+  double area = 0;
+  for (int half = 0; half < 4; ++half) {
+    const double start = half / 2.0 - 1;
+    const double part = std::clamp(2 * (x - start), 0.0, 1.0);
+    area += part * grid.distance(axis, sample + start, sample + start + 0.5) *
+            std::lerp(heights[half], heights[half + 1], part / 2);
+  }
+  return area / width;
+}
+
 // The part within an extent of a shape of unit area around each sample, which is 0 beyond `reach`.
-AxisWeights shares_within(const Extent& extent, double shift, double reach, double (*area_up_to)(double)) {
+// `area_up_to` takes the sample's position and one relative to it.
+template <class Area>
+AxisWeights shares_within(const Extent& extent, double shift, double reach, const Area& area_up_to) {
   if (extent.is_whole_period) return unit_weights(0, floor_index(extent.high) - 1);
   const double low = extent.low - shift;
   const double high = extent.high - shift;
   AxisWeights weights{floor_index(low - reach) + 1, {}};
   const int last = std::max(ceil_index(high + reach) - 1, weights.first);
-  for (int i = weights.first; i <= last; ++i) weights.values.push_back(area_up_to(high - i) - area_up_to(low - i));
+  for (int i = weights.first; i <= last; ++i) {
+    weights.values.push_back(area_up_to(i + shift, high - i) - area_up_to(i + shift, low - i));
+  }
   return weights;
 }
 
@@ -64,19 +86,31 @@ double share_inside(const Grid& grid, Component c, int axis, int i) {
   return i == 0 || i == grid.cells[axis] ? 0.5 : 1;
 }
 
-AxisWeights point_weights(double position, double shift) {
+double share_below(const Grid& grid, int axis, double start, double position) {
+  const double share = std::clamp(position - start, 0.0, 1.0);
+  if (!grid.is_graded(axis) || share == 0 || share == 1) return share;
+  return grid.distance(axis, start, position) / grid.distance(axis, start, start + 1);
+}
+
+AxisWeights point_weights(const Grid& grid, Component c, int axis, double position) {
+  const double shift = grid.shift(c, axis);
   const int below = floor_index(position - shift);
-  const double beyond = position - shift - below;
+  double beyond = position - shift - below;
   if (beyond == 0) return {below, {1.0}};
+  if (grid.is_graded(axis)) beyond = share_below(grid, axis, below + shift, position);
   return {below, {1 - beyond, beyond}};
 }
 
-AxisWeights integrated_weights(const Extent& extent, double shift) {
-  return shares_within(extent, shift, 1, area_under_hat);
+AxisWeights integrated_weights(const Grid& grid, Component c, int axis, const Extent& extent) {
+  return shares_within(extent, grid.shift(c, axis), 1, [&](double sample, double x) {
+    return grid.is_graded(axis) ? area_under_graded_hat(grid, axis, sample, x) : area_under_hat(x);
+  });
 }
 
-AxisWeights overlap_weights(const Extent& extent, double shift) {
-  return shares_within(extent, shift, 0.5, area_under_step);
+AxisWeights overlap_weights(const Grid& grid, Component c, int axis, const Extent& extent) {
+  return shares_within(extent, grid.shift(c, axis), 0.5, [&](double sample, double x) {
+    return grid.is_graded(axis) ? share_below(grid, axis, sample - 0.5, sample + x) : area_under_step(x);
+  });
 }
 
 AxisWeights enclosed_weights(const Extent& extent, double shift) {
@@ -86,7 +120,7 @@ AxisWeights enclosed_weights(const Extent& extent, double shift) {
 BoxWeights point_weights(const Grid& grid, Component c, const Vec3& point) {
   BoxWeights weights;
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
-    weights.axes[axis] = point_weights(extent_of(grid, {point, point}, axis).low, grid.shift(c, axis));
+    weights.axes[axis] = point_weights(grid, c, axis, extent_of(grid, {point, point}, axis).low);
   }
   return weights;
 }

@@ -39,16 +39,15 @@ struct AxisWeights {
   double& at(int i) { return values[static_cast<std::size_t>(i - first)]; }
 };
 
-/// Linear interpolation at `position`, between samples that lie `shift` above the nodes. Both are in cells.
-AxisWeights point_weights(double position, double shift);
-
-/// The integral of `point_weights` over an extent.
-AxisWeights integrated_weights(const Extent& extent, double shift);
-
-/// How much of the cell around each sample lies within an extent.
-AxisWeights overlap_weights(const Extent& extent, double shift);
-
-/// 1 for each sample in or on an extent. There may be none.
+/// The share of the way from `start` to one cell above it that lies below `position`.
+double share_below(const Grid& grid, int axis, double start, double position);
+/// Linear interpolation of `c` at a position.
+AxisWeights point_weights(const Grid& grid, Component c, int axis, double position);
+/// A density of 1 over an extent, shared between neighbouring samples so that it stays even and keeps its integral.
+AxisWeights integrated_weights(const Grid& grid, Component c, int axis, const Extent& extent);
+/// The share of the cell around each sample that lies within an extent.
+AxisWeights overlap_weights(const Grid& grid, Component c, int axis, const Extent& extent);
+/// 1 for each sample in or on an extent, of those that lie `shift` above the nodes. There may be none.
 AxisWeights enclosed_weights(const Extent& extent, double shift);
 
 /// Weights over a box of samples: the product of one factor an axis.

@@ -82,8 +82,7 @@ void BarrierProbe::find_stretches(std::vector<Crossing>& crossings, Vec3 point) 
   const auto is_sheet = [&](double at) {
     point[axis] = at;
     const Place place{point, {Span{-0.5, 0.5}, Span{-0.5, 0.5}, Span{-0.5, 0.5}}};
-    const Vec3 cell{grid.shortest_cell(0), grid.shortest_cell(1), grid.shortest_cell(2)};
-    return at >= rays_.region.min[axis] && is_in_barrier(visible_, {&place, 1}, cell, barrier_);
+    return at >= rays_.region.min[axis] && is_in_barrier(visible_, {&place, 1}, grid.shortest_cells(), barrier_);
   };
 
   std::ranges::sort(crossings, {}, &Crossing::at);

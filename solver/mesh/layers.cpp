@@ -41,7 +41,12 @@ void find_places(const Grid& grid, Component c, Index3 at, std::vector<Place>& p
     const bool on_nodes = axis < grid.dimensions() && !is_staggered(c, axis);
     const auto put = [&](Place& place, int i) {
       place.centre[axis] = grid.coordinate(c, axis, i);
-      place.spans[axis] = {on_nodes && i == 0 ? 0 : -0.5, on_nodes && i == grid.cells[axis] ? 0 : 0.5};
+      const bool is_lowest = on_nodes && i == 0;
+      const bool is_highest = on_nodes && i == grid.cells[axis];
+      place.spans[axis] = {is_lowest ? 0 : -0.5, is_highest ? 0 : 0.5};
+      // At a wall it is half of the cell beside it, whatever lies beyond.
+      place.middle[axis] = is_lowest || is_highest ? place.centre[axis] : grid.cell_middle(c, axis, i);
+      place.size[axis] = grid.width_at(axis, is_lowest ? 0.5 : is_highest ? i - 0.5 : i + grid.shift(c, axis));
     };
     const bool on_seam = is_on_seam(grid, c, axis, at[axis]);
     for (std::size_t i = 0, count = places.size(); i < count; ++i) {

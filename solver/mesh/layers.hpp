@@ -36,6 +36,8 @@ Cover keep_visible(Stack stack, const Region& region, std::vector<const Layer*>&
 struct Place {
   Vec3 centre{};
   std::array<Span, 3> spans{};  // the part of its cell that lies in the grid
+  Vec3 middle{};                // of its cell; on a graded grid, a node lies beside that
+  Vec3 size{};
 };
 
 /// Replaces `places` with those of a sample.

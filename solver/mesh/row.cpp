@@ -75,8 +75,8 @@ class RowMesher {
       const bool on_seam = is_on_seam(grid_, c, axis, sample(lo)[axis]);
       const int first = on_seam ? 0 : sample(lo)[axis];
       const int last = on_seam ? grid_.cells[axis] : sample(hi - 1)[axis];
-      region.min[axis] = grid_.coordinate(c, axis, first) - (0.5 - cell_tolerance) * grid_.width(c, axis, first);
-      region.max[axis] = grid_.coordinate(c, axis, last) + (0.5 - cell_tolerance) * grid_.width(c, axis, last);
+      region.min[axis] = grid_.cell_middle(c, axis, first) - (0.5 - cell_tolerance) * grid_.width(c, axis, first);
+      region.max[axis] = grid_.cell_middle(c, axis, last) + (0.5 - cell_tolerance) * grid_.width(c, axis, last);
     }
     return region;
   }
@@ -96,14 +96,14 @@ class RowMesher {
   Medium medium_at(int x, Stack stack) {
     std::vector<Place>& places = scratch_.places;
     const Component property = request_.property;
-    const Vec3 cell = grid_.widths(request_.c, sample(x));
+    const Vec3 cell = grid_.shortest_cells();  // the measure of rounding errors
     find_places(grid_, request_.c, sample(x), places);
     if (!is_magnetic(property) && is_in_barrier(stack, places, cell, &Layer::is_pec)) {
       return (*std::ranges::find_if(stack, &Layer::is_pec))->medium(property, places.front().centre);
     }
     if (scene_.problem().smoothing) {
       const BandMedia* band = is_electric(request_.c) ? scene_.band() : nullptr;
-      const Mixture& mixture = scratch_.smoother.measure(stack, places, cell, property, band);
+      const Mixture& mixture = scratch_.smoother.measure(stack, places, property, band);
       if (!mixture.empty()) {
         if (request_.c == Component::u || closes_metal_) return mixture.plain_mean();
         if (!mixture.needs_staircase()) return mixture.anisotropic_average();

@@ -13,28 +13,30 @@ double window(Span span) { return 1 - 4 * (span.lo * span.lo + span.lo * span.hi
 double magnitude(std::complex<double> z) { return std::sqrt(z.real() * z.real() + z.imag() * z.imag()); }
 
 /// The part of a place's cell that lies in the grid, less `margin` cells at each face.
-Region part_in_grid(const Place& place, const Vec3& spacing, double margin) {
+Region part_in_grid(const Place& place, double margin) {
   Region region;
   for (int axis = 0; axis < 3; ++axis) {
-    region.min[axis] = place.centre[axis] + (place.spans[axis].lo + margin) * spacing[axis];
-    region.max[axis] = place.centre[axis] + (place.spans[axis].hi - margin) * spacing[axis];
+    region.min[axis] = place.middle[axis] + (place.spans[axis].lo + margin) * place.size[axis];
+    region.max[axis] = place.middle[axis] + (place.spans[axis].hi - margin) * place.size[axis];
   }
   return region;
 }
 
 }  // namespace
 
-const Mixture& Smoother::measure(Stack stack, std::span<const Place> places, const Vec3& spacing, Component c,
-                                 const BandMedia* band) {
+const Mixture& Smoother::measure(Stack stack, std::span<const Place> places, Component c, const BandMedia* band) {
   component_ = c;
   band_ = band;
-  spacing_ = spacing;
   mixture_.reset(c, band);
   seam_step_ = {};
   pec_on_wall_ = false;
   for (int axis = 0; axis < 3; ++axis) on_seam_[axis] = places.front().centre[axis] != places.back().centre[axis];
 
-  for (const Place& place : places) measure_place(stack, place);
+  for (const Place& place : places) {
+    place_weight_ = 1;
+    for (int axis = 0; axis < 3; ++axis) place_weight_ *= place.size[axis] / places.front().size[axis];
+    measure_place(stack, place);
+  }
   for (int axis = 0; axis < 3; ++axis) {
     if (on_seam_[axis] && !pec_on_wall_) mixture_.add_interface(unit_vector(axis), magnitude(seam_step_[axis]));
   }
@@ -43,8 +45,8 @@ const Mixture& Smoother::measure(Stack stack, std::span<const Place> places, con
 
 void Smoother::measure_place(Stack stack, const Place& place) {
   visible_.clear();
-  keep_visible(stack, part_in_grid(place, spacing_, cell_tolerance), visible_);
-  survey_.reset(place.centre, spacing_);
+  keep_visible(stack, part_in_grid(place, cell_tolerance), visible_);
+  survey_.reset(place.middle, place.size);
   for (std::size_t i = 0; i + 1 < visible_.size(); ++i) visible_[i]->solid->describe(survey_);
 
   std::array<bool, 3> needed{};
@@ -62,13 +64,13 @@ void Smoother::measure_place(Stack stack, const Place& place) {
 
 void Smoother::cast(const Place& place, int axis) {
   rays_.axis = axis;
-  rays_.region = part_in_grid(place, spacing_, cell_tolerance);
+  rays_.region = part_in_grid(place, cell_tolerance);
   for (int which = 0; which < 2; ++which) {
     const int across = rays_.across_axis(which);
     survey_.divide(across, place.spans[across], strips_[which]);
     rays_.across[which].clear();
     for (const Span& strip : strips_[which]) {
-      rays_.across[which].push_back(place.centre[across] + (strip.lo + strip.hi) / 2 * spacing_[across]);
+      rays_.across[which].push_back(place.middle[across] + (strip.lo + strip.hi) / 2 * place.size[across]);
     }
   }
   const std::size_t count = strips_[0].size() * strips_[1].size();
@@ -87,8 +89,9 @@ void Smoother::follow_rays(const Place& place, double trust) {
     for (std::size_t i = 0; i < strips_[0].size(); ++i) {
       const Span u = strips_[0][i];
       point[rays_.across_axis(0)] = rays_.across[0][i];
-      const double area = (u.hi - u.lo) * (v.hi - v.lo);
-      follow(rays_.crossings[ray++], place, point, {area * trust, area * window(u) * window(v) / spacing_[rays_.axis]});
+      const double area = (u.hi - u.lo) * (v.hi - v.lo) * place_weight_;
+      follow(rays_.crossings[ray++], place, point,
+             {area * trust, area * window(u) * window(v) / place.size[rays_.axis]});
     }
   }
 }
@@ -104,7 +107,7 @@ void Smoother::follow(std::vector<Crossing>& crossings, const Place& place, Vec3
   Substance previous;
   Vec3 normal{};  // of the surface at `from`
   const auto advance = [&](double to) {
-    point[axis] = place.centre[axis] + (from + to) / 2 * spacing_[axis];
+    point[axis] = place.middle[axis] + (from + to) / 2 * place.size[axis];
     const Substance here = substance_at(point);
     if (!here.layer->is_pec) mixture_.add_volume(*here.layer, here.eps_or_mu, weights.volume * (to - from));
     if (previous.layer == nullptr) {
@@ -119,7 +122,7 @@ void Smoother::follow(std::vector<Crossing>& crossings, const Place& place, Vec3
   };
 
   for (const Crossing& crossing : crossings) {
-    const double to = (crossing.at - place.centre[axis]) / spacing_[axis];
+    const double to = (crossing.at - place.middle[axis]) / place.size[axis];
     if (to > from + cell_tolerance) advance(to);
     if (crossing.is_outline) crossed_[crossing.layer] ^= 1;
     normal = crossing.normal;

@@ -15,8 +15,7 @@ namespace fdtd::mesh {
 class Smoother {
  public:
   /// With `band`, a step is that of the whole permittivity at its centre.
-  const Mixture& measure(Stack stack, std::span<const Place> places, const Vec3& spacing, Component c,
-                         const BandMedia* band);
+  const Mixture& measure(Stack stack, std::span<const Place> places, Component c, const BandMedia* band);
 
  private:
   /// What a stretch of a ray passes through.
@@ -40,7 +39,7 @@ class Smoother {
 
   Component component_{};
   const BandMedia* band_ = nullptr;
-  Vec3 spacing_{};
+  double place_weight_ = 1;  // the cells at the two ends of a graded, periodic axis differ
   Mixture mixture_;
   std::array<bool, 3> on_seam_{};
   std::array<std::complex<double>, 3> seam_step_{};  // the step from one end of the grid to the other

@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 #include "solver/core/box.hpp"
 #include "solver/core/component.hpp"
+#include "solver/model/graded_axis.hpp"
 #include "solver/model/shape.hpp"
 
 namespace fdtd {
@@ -34,27 +37,40 @@ struct Image {
 /// The Yee lattice and its walls. An axis that the model lacks has one cell of 1 m, so 2D sums are per metre of z.
 ///
 /// A coordinate is in metres. A position is in cells above node 0, and may lie between samples or beyond a wall. Only
-/// code that makes a grid touches `spacing` and `origin`: the rest asks the functions below.
+/// code that makes a grid touches `spacing`, `origin` and `graded`: the rest asks the functions below.
 struct Grid {
   Model model = Model::tmz;
   Index3 cells{1, 1, 1};
   Vec3 spacing{1, 1, 1};
   Vec3 origin{};
   std::array<std::array<Wall, 2>, 3> walls{};  // [axis][0 for the lower face, 1 for the upper]
+  std::array<GradedAxis, 3> graded{};          // see `set_nodes`
+
+  /// Gives an axis these rising nodes, and sets its `cells`, `origin` and `spacing`, which becomes the shortest cell.
+  /// Nodes that are evenly spaced make an ordinary axis.
+  void set_nodes(int axis, std::vector<double> coordinates);
+  constexpr bool is_graded(int axis) const { return !graded[axis].nodes().empty(); }
+  constexpr bool is_graded() const { return is_graded(0) || is_graded(1) || is_graded(2); }
 
   constexpr int dimensions() const { return fdtd::dimensions(model); }
   constexpr bool is_periodic(int axis) const { return walls[axis][0].type == WallType::periodic; }
 
   constexpr double lower(int axis) const { return origin[axis]; }
-  constexpr double length(int axis) const { return cells[axis] * spacing[axis]; }
-  constexpr double upper(int axis) const { return lower(axis) + length(axis); }
+  constexpr double length(int axis) const { return distance(axis, 0, cells[axis]); }
+  constexpr double upper(int axis) const { return coordinate_at(axis, cells[axis]); }
 
-  constexpr double coordinate_at(int axis, double position) const { return origin[axis] + position * spacing[axis]; }
+  constexpr double coordinate_at(int axis, double position) const {
+    if (is_graded(axis)) return graded[axis].coordinate_at(position, is_periodic(axis));
+    return origin[axis] + position * spacing[axis];
+  }
   constexpr double position_of(int axis, double coordinate) const {
+    if (is_graded(axis)) return graded[axis].position_of(coordinate, is_periodic(axis));
     return (coordinate - origin[axis]) / spacing[axis];
   }
   /// The signed way from one position to another, in metres.
-  constexpr double distance(int axis, double from, double to) const { return (to - from) * spacing[axis]; }
+  constexpr double distance(int axis, double from, double to) const {
+    return is_graded(axis) ? coordinate_at(axis, to) - coordinate_at(axis, from) : (to - from) * spacing[axis];
+  }
   /// Coordinates closer than this differ only by rounding.
   constexpr double tolerance(int axis) const { return position_tolerance * shortest_cell(axis); }
 
@@ -63,24 +79,45 @@ struct Grid {
   constexpr double coordinate(Component c, int axis, int i) const { return coordinate_at(axis, i + shift(c, axis)); }
 
   /// The way from half a cell below a position to half a cell above it.
-  constexpr double width_at(int axis, double /*position*/) const { return spacing[axis]; }
+  constexpr double width_at(int axis, double position) const {
+    constexpr double far = 1e10;  // where half a cell would be lost in rounding
+    const bool is_local = is_graded(axis) && position > -far && position < far;
+    return is_local ? distance(axis, position - 0.5, position + 0.5) : spacing[axis];
+  }
   /// The size of the cell around a sample, whole even on a wall.
   constexpr double width(Component c, int axis, int i) const { return width_at(axis, i + shift(c, axis)); }
   constexpr Vec3 widths(Component c, Index3 at) const {
     return {width(c, 0, at.x), width(c, 1, at.y), width(c, 2, at.z)};
   }
+  /// The middle of that cell. A node between unequal cells lies beside it.
+  constexpr double cell_middle(Component c, int axis, int i) const {
+    if (!is_graded(axis) || is_staggered(c, axis)) return coordinate(c, axis, i);
+    return (coordinate_at(axis, i - 0.5) + coordinate_at(axis, i + 0.5)) / 2;
+  }
   constexpr double shortest_cell(int axis) const { return spacing[axis]; }
-  constexpr double longest_cell(int axis) const { return spacing[axis]; }
+  constexpr Vec3 shortest_cells() const { return spacing; }
+  constexpr double longest_cell(int axis) const {
+    return is_graded(axis) ? graded[axis].longest_cell() : spacing[axis];
+  }
+  /// The shortest and the longest of the cells that reach between two positions, which are at most a period apart.
+  std::array<double, 2> cell_range(int axis, double low, double high) const;
+  /// The size of those cells, if they are equal.
+  std::optional<double> equal_cell(int axis, double low, double high) const;
 
-  /// The size of the cells at a wall. Those of a layer are all equal.
-  constexpr double wall_cell(int axis, int side) const { return width_at(axis, side == 0 ? 0.5 : cells[axis] - 0.5); }
+  /// The mean size of the cells of a wall's layer, or that of the cell at a wall without one.
+  constexpr double wall_cell(int axis, int side) const {
+    if (!is_graded(axis)) return spacing[axis];
+    const int count = walls[axis][side].cells > 0 ? walls[axis][side].cells : 1;
+    return (side == 0 ? distance(axis, 0, count) : distance(axis, cells[axis] - count, cells[axis])) / count;
+  }
   /// In metres; 0 for a wall without a layer.
   constexpr double layer_thickness(int axis, int side) const { return walls[axis][side].cells * wall_cell(axis, side); }
 
   /// The length that is folded into gains, and by which differences along an axis are therefore scaled.
   constexpr double reference_spacing(int axis) const { return spacing[axis]; }
-  /// For what is true only of equal cells: a plane wave's line, a phase per cell, an evenly spaced output.
-  constexpr double even_spacing(int axis) const { return spacing[axis]; }
+  constexpr double relative_width(Component c, int axis, int i) const { return width(c, axis, i) / spacing[axis]; }
+  /// For what is true only of equal cells. Throws InputError on a graded axis.
+  double even_spacing(int axis) const;
 
   /// The space between the walls.
   Region extent() const;

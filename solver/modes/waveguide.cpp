@@ -70,10 +70,11 @@ Waveguide::Waveguide(const Problem& problem, const Region& line)
   const Grid& grid = problem.grid;
   const Component principal = principal_of(grid);
   const auto partner = is_electric(principal) ? magnetic : electric;
-  cell_shares_ = overlap_weights(extent_, grid.shift(principal, across()));
+  cell_shares_ = overlap_weights(grid, principal, across(), extent_);
 
   const Mesher mesher(problem);
   const double position = extent_of(grid, line, normal_).low;
+  cell_along_ = grid.width_at(normal_, position);
   const auto medium = [&](Component c, int i) {
     const int layer = static_cast<int>(std::lround(position - grid.shift(c, normal_)));
     return medium_at(grid, mesher, c, along(normal_, layer) + along(across(), i));
@@ -82,7 +83,8 @@ Waveguide::Waveguide(const Problem& problem, const Region& line)
   for (int i = cell_shares_.first; i <= cell_shares_.end(); ++i) {
     sites_.push_back({medium(principal, i), medium(partner(across()), i), medium(partner(normal_), i - below)});
     if (i < cell_shares_.end())
-      cell_shares_.values[i - cell_shares_.first] = share_inside(grid, principal, across(), i);
+      cell_shares_.values[i - cell_shares_.first] =
+          share_inside(grid, principal, across(), i) * grid.relative_width(principal, across(), i);
   }
 }
 
@@ -116,7 +118,9 @@ Waveguide::Operator Waveguide::wave_operator(double frequency) const {
   }
   const auto link = [&](std::size_t i) {
     const Medium& medium = sites_[i].longitudinal;
-    return medium.is_pec ? 0 : 1 / (eps_or_mu(medium, frequency) * std::pow(grid.even_spacing(across()), 2));
+    const double position = cell_shares_.first + static_cast<double>(i) + grid.shift(principal, across()) - 0.5;
+    const double area = grid.reference_spacing(across()) * grid.width_at(across(), position);
+    return medium.is_pec ? 0 : 1 / (eps_or_mu(medium, frequency) * area);
   };
   // Beyond the line's end F is 0. Beyond a magnetic wall Ez has no cell, and Hz is the negative of its image.
   const auto end_factor = [&](int side) {
@@ -161,22 +165,23 @@ std::vector<GuidedMode> Waveguide::modes(double frequency, int count) const {
 
   std::vector<GuidedMode> modes;
   for (Eigenpair& pair : largest_eigenpairs(wave.matrix, count, cutoff)) {
-    const double sine = std::sqrt(pair.value) * grid.even_spacing(normal_) / 2;
+    const double sine = std::sqrt(pair.value) * cell_along_ / 2;
     if (sine >= 1) break;  // under two cells a wavelength, which the grid cannot carry
     make_first_lobe_positive(pair.vector);
 
     // The other component is admittance F / t. As x has length 1, the flux is admittance cos(half a cell's phase) dy.
     const double admittance = std::sqrt(pair.value) / (wave.k0 * impedance);
-    const double size = 1 / std::sqrt(admittance * std::sqrt(1 - sine * sine) * grid.even_spacing(across()));
-    GuidedMode mode{2 * std::asin(sine) / grid.even_spacing(normal_), cell_shares_, cell_shares_};
+    const double size = 1 / std::sqrt(admittance * std::sqrt(1 - sine * sine) * grid.reference_spacing(across()));
+    GuidedMode mode{2 * std::asin(sine) / cell_along_, cell_shares_, cell_shares_};
     for (std::size_t i = 0; i < pair.vector.size(); ++i) {
       const double principal = size * wave.scale[i] * pair.vector[i];
       const double other = principal == 0 ? 0 : admittance * principal / eps_or_mu(sites_[i].transverse, frequency);
       mode.e.values[i] = e_along_z ? principal : other;
       mode.h.values[i] = term().sign * (e_along_z ? other : principal);
     }
-    mode.power_beyond_line = power_in_tail(pair.vector.front(), pair.value, claddings[0], grid.even_spacing(across())) +
-                             power_in_tail(pair.vector.back(), pair.value, claddings[1], grid.even_spacing(across()));
+    mode.power_beyond_line =
+        power_in_tail(pair.vector.front(), pair.value, claddings[0], grid.width_at(across(), extent_.low)) +
+        power_in_tail(pair.vector.back(), pair.value, claddings[1], grid.width_at(across(), extent_.high));
     modes.push_back(std::move(mode));
   }
   return modes;

@@ -50,7 +50,8 @@ class Waveguide {
   const Problem& problem_;
   int normal_;
   Extent extent_;
-  AxisWeights cell_shares_;  // of the principal samples: 1, or 1/2 on a wall
+  double cell_along_ = 0;    // the guide, at the line
+  AxisWeights cell_shares_;  // of the principal samples: what lies in the grid, over the reference spacing
   std::vector<Site> sites_;  // one more than those, for the last longitudinal sample
 };
 

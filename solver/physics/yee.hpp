@@ -13,6 +13,7 @@
 //   site.gain(c)                        dt / (eps h) for E, -dt / (mu h) for H, (speed dt / dx)^2 for v; 0 in metal
 //   site.aspect(c)                      h over the spacing of the curl's first axis
 //   site.stretch(c, axis)               only on a graded grid: an axis's reference spacing over this cell's own
+//   site.stretch_below()                only on a graded string: that of v, one sample down
 //   site.set(c, value)
 //
 // h is the spacing along `gain_axis`. Components and axes are constants once the calls are inlined.
@@ -105,15 +106,28 @@ FDTD_PORTABLE auto scaled_difference(const Site& site, Component c, int axis) {
   }
 }
 
+/// The second difference of u, in the form that keeps its digits. On a graded string the two differences lie in the
+/// cells beside the node, whose stretch is that of the first half, and the node's own is that of the second.
+template <class Site>
+FDTD_PORTABLE auto second_difference(const Site& site) {
+  const auto u = site.field(Component::u);
+  const auto above = site.neighbour(Component::u, 0, +1) - u;
+  const auto below = u - site.neighbour(Component::u, 0, -1);
+  if constexpr (requires { site.stretch_below(); }) {
+    return site.stretch(Component::u, 0) * (site.stretch(Component::v, 0) * above - site.stretch_below() * below);
+  } else {
+    return above - below;
+  }
+}
+
 /// h (curl F)_c = aspect d1 - d2, without the term of an axis that the model lacks.
-/// For v it is the second difference of u, in the form that keeps its digits.
+/// For v it is the second difference of u.
 template <Model M, Component C, class Site>
 FDTD_PORTABLE auto curl(const Site& site) {
   constexpr int first = first_curl_axis(C);
   constexpr int second = second_curl_axis(C);
   if constexpr (C == Component::v) {
-    const auto u = site.field(Component::u);
-    return (site.neighbour(Component::u, 0, +1) - u) - (u - site.neighbour(Component::u, 0, -1));
+    return second_difference(site);
   } else if constexpr (!curls_along(M, C, second)) {
     return scaled_difference(site, C, first);
   } else if constexpr (!curls_along(M, C, first)) {

@@ -15,9 +15,10 @@ bool lies_behind_conductor(const Grid& grid, Component c, Index3 at) {
   return false;
 }
 
-bool is_open_end(const Grid& grid, int x) {
-  return (x == 0 && grid.walls[0][0].type == WallType::absorbing) ||
-         (x == grid.cells.x && grid.walls[0][1].type == WallType::absorbing);
+std::optional<double> open_end_at(const Grid& grid, int x) {
+  if (x == 0 && grid.walls[0][0].type == WallType::absorbing) return grid.wall_cell(0, 0);
+  if (x == grid.cells.x && grid.walls[0][1].type == WallType::absorbing) return grid.wall_cell(0, 1);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -90,7 +91,7 @@ void BrickMesher::mesh_span(Line& line, Index3 at, int count) {
   }
   mesher_.row(c == Component::v ? Component::u : c, image, count, media_);
   for (const MediumRun& run : media_) {
-    line.runs.push_back({at.x + run.count, response_of(problem_, c, run.medium, is_open_end(grid, at.x))});
+    line.runs.push_back({at.x + run.count, response_of(problem_, c, run.medium, open_end_at(grid, at.x))});
     for (int pole = 0; pole < line.runs.back().response.poles(); ++pole) {
       std::vector<Box>& boxes = pole_boxes_[gain_slot(grid.model, c)];
       if (pole == std::ssize(boxes)) boxes.emplace_back();

@@ -40,13 +40,15 @@ std::vector<CpmlCoefficients> cpml_profile(const Problem& problem, const Mesher&
   const Grid& grid = problem.grid;
   const int axis = slab.axis;
   const CpmlGrading grading = tuned_grading(problem, axis, slab.side, cpml_media(problem, mesher, axis, slab.side));
-  const double share_of_curl = (axis == first_curl_axis(slab.component) ? 1 : -1) *
-                               grid.reference_spacing(gain_axis(grid.model, slab.component)) /
-                               grid.wall_cell(axis, slab.side);
-
+  const double signed_spacing = (axis == first_curl_axis(slab.component) ? 1 : -1) *
+                                grid.reference_spacing(gain_axis(grid.model, slab.component));
   std::vector<CpmlCoefficients> profile;
   for (int i = slab.box.lo[axis]; i < slab.box.hi[axis]; ++i) {
-    const auto [sigma, alpha] = grading.at(slab.depth(grid, i));
+    const auto [mean_sigma, alpha] = grading.at(slab.depth(grid, i));
+    // Each cell takes as much from a wave as the grading meant it to, whatever its size.
+    const double width = grid.width(slab.component, axis, i);
+    const double sigma = mean_sigma * (grid.wall_cell(axis, slab.side) / width);
+    const double share_of_curl = signed_spacing / width;
     // Backward Euler on dpsi/dt = -(sigma + alpha) psi - sigma d is stable for any sigma.
     const double decay = 1 / (1 + sigma + alpha);
     profile.push_back({decay, -sigma * decay * share_of_curl});

@@ -38,6 +38,20 @@ void add_media(Plan& plan, const Mesher& mesher) {
   plan.state_size += plan.media.state_size();
 }
 
+// The first half of a step takes differences across cells, and the second across nodes. A ghost has its image's bits.
+void add_stretch(Plan& plan) {
+  const Grid& grid = plan.grid();
+  for (int axis = 0; axis < 3 && grid.is_graded(); ++axis) {
+    for (const Half half : {Half::first, Half::second}) {
+      const Component placed = half == Half::first ? electric(axis) : Component::u;
+      for (int i = plan.layout.stored.lo[axis]; i < plan.layout.stored.hi[axis]; ++i) {
+        const double width = grid.width(placed, axis, grid.image(placed, axis, i).index);
+        plan.stretch[index_of(half)][axis].push_back(grid.reference_spacing(axis) / width);
+      }
+    }
+  }
+}
+
 void name_poles(Plan& plan) {
   for (const Component c : components(plan.model())) {
     if (!is_electric(c)) continue;
@@ -142,6 +156,7 @@ std::shared_ptr<const Plan> make_plan(const Problem& problem, std::span<const Ta
                                           .share = share,
                                           .layout = make_layout(problem.grid, share)});
   add_fields(*plan);
+  add_stretch(*plan);
   {
     const Mesher mesher(problem);
     add_media(*plan, mesher);

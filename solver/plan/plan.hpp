@@ -39,7 +39,7 @@ struct Plan {
   Media media;
   std::array<double, component_count> uniform_gains{};  // of H, unless mu varies
   std::array<double, component_count> aspects{};
-  AxisTables stretch;   // 3D: the reference spacing over each cell's own; empty if all cells are equal
+  AxisTables stretch;   // the reference spacing over each cell's own; empty if all cells are equal
   ZeroedMemory tables;  // the profiles of the layers at the walls
 
   std::vector<Feature> features;  // those of the first half, then the second, in the order in which they act

@@ -32,22 +32,23 @@ Response electric_response(const Problem& problem, const Medium& medium, double 
   return response;
 }
 
-Response string_response(const Problem& problem, const Medium& medium, double spacing, bool is_open_end) {
+Response string_response(const Problem& problem, const Medium& medium, double spacing, std::optional<double> open_end) {
   const double ratio = problem.dt / spacing;
   const double courant_squared = ratio * ratio / medium.eps_or_mu;
-  if (!is_open_end) return {courant_squared};
-  const OpenEnd end(courant_squared);
-  return {end.gain, {end.loss}};
+  if (!open_end) return {courant_squared};
+  const double stretch_squared = (spacing / *open_end) * (spacing / *open_end);
+  const OpenEnd end(courant_squared * stretch_squared);
+  return {end.gain / stretch_squared, {end.loss}};
 }
 
 }  // namespace
 
-Response response_of(const Problem& problem, Component c, const Medium& medium, bool is_open_end) {
+Response response_of(const Problem& problem, Component c, const Medium& medium, std::optional<double> open_end) {
   if (medium.is_pec) return {};
   const double spacing = problem.grid.reference_spacing(gain_axis(problem.grid.model, c));
   if (is_electric(c)) return electric_response(problem, medium, spacing);
   if (is_magnetic(c)) return {-problem.dt / (vacuum_permeability * medium.eps_or_mu * spacing)};
-  return string_response(problem, medium, spacing, is_open_end);
+  return string_response(problem, medium, spacing, open_end);
 }
 
 }  // namespace fdtd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "solver/mesh/mesher.hpp"
@@ -16,7 +17,7 @@ struct Response {
   int poles() const { return static_cast<int>(relaxation.size()) / (RelaxTables::count(1) - 1); }
 };
 
-/// `is_open_end` marks the absorbing end of a string.
-Response response_of(const Problem& problem, Component c, const Medium& medium, bool is_open_end = false);
+/// `open_end` is the size of the cell at a string's absorbing end.
+Response response_of(const Problem& problem, Component c, const Medium& medium, std::optional<double> open_end = {});
 
 }  // namespace fdtd

@@ -19,8 +19,8 @@ bool is_revised(const Metal& metal, const CurrentSource& current) {
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
     const Extent& extent = extents[axis];
     if (extent != extent_of(grid, current.region, axis)) return true;
-    const double shift = grid.shift(c, axis);
-    linear.axes[axis] = extent.low < extent.high ? integrated_weights(extent, shift) : point_weights(extent.low, shift);
+    linear.axes[axis] =
+        extent.low < extent.high ? integrated_weights(grid, c, axis, extent) : point_weights(grid, c, axis, extent.low);
   }
   if (!metal.is_near(linear.box())) return false;
   bool differs = false;

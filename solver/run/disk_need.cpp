@@ -59,6 +59,9 @@ double disk_need(const Job& job, std::span<const Tap> taps) {
 
   constexpr double small_files = 3e4;
   double bytes = small_files + nodes * material_bytes;
+  const Index3 lines = problem.grid.nodes().shape();
+  const std::size_t scales = 1 + (job.output.snapshots ? job.output.snapshots->components.size() : 0);
+  bytes += (real(lines.x) + lines.y + lines.z) * real(scales * sizeof(double));
   double spectra = 0;
   for (const Tap& tap : taps) {
     const auto& form = problem.monitors[tap.monitor].form;

@@ -22,9 +22,9 @@ Index3 scattered_sample(const Box& box, std::int64_t k) {
 }
 
 // In a cell of vacuum. A string counts as if it were held at the next node.
-double energy_of_unit_field(const Grid& grid, Component c) {
-  if (grid.model == Model::wave1d) return 0.5 / grid.longest_cell(0);
-  const double volume = grid.longest_cell(0) * grid.longest_cell(1) * grid.longest_cell(2);
+double energy_of_unit_field(const Grid& grid, Component c, const Vec3& cell) {
+  if (grid.model == Model::wave1d) return 0.5 / cell[0];
+  const double volume = cell[0] * cell[1] * cell[2];
   return 0.5 * volume * (is_electric(c) ? vacuum_permittivity : vacuum_permeability);
 }
 
@@ -35,7 +35,7 @@ void FieldSamples::add(const Grid& grid, Component c, const Box& box, std::int64
   for (std::int64_t k = 0; k < count; ++k) {
     places_.push_back({c, image_of(grid, c, count == box.size() ? box.sample(k) : scattered_sample(box, k)).at});
     const double cells = static_cast<double>(box.size()) / static_cast<double>(count);
-    scales_.push_back(std::sqrt(cells * energy_of_unit_field(grid, c)));
+    scales_.push_back(std::sqrt(cells * energy_of_unit_field(grid, c, grid.widths(c, places_.back().at))));
   }
 }
 
@@ -52,8 +52,12 @@ SketchRequest interior_sketch(const Grid& grid, double epsilon, double mu) {
     interior.lo[axis] += grid.walls[axis][0].cells;
     interior.hi[axis] -= grid.walls[axis][1].cells;
   }
-  return {interior, std::sqrt(epsilon * energy_of_unit_field(grid, Component::ez)),
-          std::sqrt(mu * energy_of_unit_field(grid, Component::hz))};
+  Vec3 cell{};
+  for (int axis = 0; axis < 3; ++axis) {
+    cell[axis] = grid.is_graded(axis) ? grid.length(axis) / grid.cells[axis] : grid.shortest_cell(axis);
+  }
+  return {interior, std::sqrt(epsilon * energy_of_unit_field(grid, Component::ez, cell)),
+          std::sqrt(mu * energy_of_unit_field(grid, Component::hz, cell))};
 }
 
 double sum_of_squares(std::span<const double> values) {

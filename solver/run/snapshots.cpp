@@ -57,18 +57,8 @@ FrameRequest part_of(const FrameRequest& frame, const Box& pixels) {
   return part;
 }
 
-std::vector<double> frame_origin(const Grid& grid, const FrameRequest& frame) {
-  std::vector<double> origin(grid.dimensions());
-  for (int axis = 0; axis < grid.dimensions(); ++axis) {
-    origin[axis] = grid.coordinate(lattice_of(frame), axis, frame.box.lo[axis]);
-  }
-  return origin;
-}
-
-std::vector<double> frame_spacing(const Grid& grid, const FrameRequest& frame) {
-  std::vector<double> spacing(grid.dimensions());
-  for (int axis = 0; axis < grid.dimensions(); ++axis) spacing[axis] = grid.even_spacing(axis) * frame.stride[axis];
-  return spacing;
+std::vector<SampleAxis> frame_axes(const Grid& grid, const FrameRequest& frame) {
+  return sample_axes(grid, lattice_of(frame), frame.box, frame.stride);
 }
 
 std::int64_t snapshot_bytes(const Job& job) {

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "solver/lattice/sample_axes.hpp"
 #include "solver/model/job.hpp"
 #include "solver/run/record.hpp"
 
@@ -16,9 +17,8 @@ FrameRequest node_frame(const Grid& grid, const SnapshotSettings& settings, Comp
 /// The request for a box of a frame's pixels, which count from 0.
 FrameRequest part_of(const FrameRequest& frame, const Box& pixels);
 
-/// The position of a frame's first value and the distance between its values, on the model's axes.
-std::vector<double> frame_origin(const Grid& grid, const FrameRequest& frame);
-std::vector<double> frame_spacing(const Grid& grid, const FrameRequest& frame);
+/// Where a frame's values lie.
+std::vector<SampleAxis> frame_axes(const Grid& grid, const FrameRequest& frame);
 
 /// The frames up to `step`: those on schedule, and with `ends_there` the run's last, which may be off schedule.
 inline std::int64_t frame_count(const SnapshotSettings& settings, Step step, bool ends_there) {

@@ -15,6 +15,7 @@ struct HalfCell {
   double own_share = 1;
   double other_share = 0;
   double centre = 0;  // in cells above the cell's lower node
+  bool is_halfway = false;
 
   double share_of(int i) const { return i == own ? own_share : i == own + step ? other_share : 0; }
 };
@@ -33,7 +34,8 @@ void for_each_subset(AxisSet axes, Visit&& visit) {
 }
 
 // The half cells from which sample `i` may get a share. A point between two is half in each.
-std::vector<HalfCell> half_cells_around(const Extent& extent, double shift, int i) {
+std::vector<HalfCell> half_cells_around(const Grid& grid, Component c, int axis, const Extent& extent, int i) {
+  const double shift = grid.shift(c, axis);
   std::vector<HalfCell> halves;
   const int first = 2 * i + static_cast<int>(2 * shift) - 2;
   for (int half = first; half < first + 4; ++half) {
@@ -45,9 +47,13 @@ std::vector<HalfCell> half_cells_around(const Extent& extent, double shift, int 
     const double amount = !is_point ? high - low : low == start || low == start + 0.5 ? 0.5 : 1;
     const int own = static_cast<int>(std::lround(start + 0.25 - shift));
     const double centre = (low + high) / 2;
-    const double way = std::abs(centre - shift - own);
-    halves.push_back(
-        {half >> 1, own, start + 0.25 > own + shift ? 1 : -1, amount * (1 - way), amount * way, centre - (half >> 1)});
+    const int step = start + 0.25 > own + shift ? 1 : -1;
+    double way = std::abs(centre - shift - own);
+    const bool is_halfway = way == 0.5;
+    if (is_point && grid.is_graded(axis)) {
+      way = grid.distance(axis, own + shift, centre) / grid.distance(axis, own + shift, own + shift + step);
+    }
+    halves.push_back({half >> 1, own, step, amount * (1 - way), amount * way, centre - (half >> 1), is_halfway});
   }
   return halves;
 }
@@ -137,7 +143,7 @@ Index3 destination(const Metal& metal, Component c, const Piece& piece, Index3 o
 double surface_factor(const Metal& metal, Component c, const Piece& piece, Index3 own, AxisSet staggered) {
   AxisSet on_planes = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    if (has_axis(staggered, axis) && piece[axis].own_share == piece[axis].other_share) on_planes |= 1U << axis;
+    if (has_axis(staggered, axis) && piece[axis].is_halfway) on_planes |= 1U << axis;
   }
   double open = 1;
   for_each_subset(on_planes, [&](AxisSet crossed) {
@@ -193,7 +199,7 @@ std::optional<double> own_side_weight(const Metal& metal, Component c, const Ext
   double linear = 1;
   bool is_deep_inside = true;  // where neighbours trade equal shares
   for (int axis = 0; axis < metal.grid().dimensions(); ++axis) {
-    halves[axis] = half_cells_around(extents[axis], metal.grid().shift(c, axis), at[axis]);
+    halves[axis] = half_cells_around(metal.grid(), c, axis, extents[axis], at[axis]);
     double factor = 0;
     for (const HalfCell& half : halves[axis]) factor += half.share_of(at[axis]);
     linear *= factor;
@@ -219,7 +225,7 @@ std::optional<std::vector<double>> own_side_weights(const Metal& metal, Componen
   const Extents extents = metal.extents_of(c, {point, point});
   BoxWeights moved;
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
-    moved.axes[axis] = point_weights(extents[axis].low, grid.shift(c, axis));
+    moved.axes[axis] = point_weights(grid, c, axis, extents[axis].low);
   }
   std::vector<double> weights;
   bool differ = false;

@@ -27,7 +27,9 @@ struct SumEnergy {
   static constexpr bool fuses = true;
   static constexpr int groups = row_alignment / Lanes;
 
-  Grid grid;
+  Index3 cells;
+  std::array<bool, 3> is_periodic;
+  Vec3 spacing;  // the reference
   Pass<Real> pass;
   double scale;
   int segment;
@@ -49,16 +51,25 @@ struct SumEnergy {
   }
 
  private:
+  using Site = MemorySite<M, Pack<Real, 1>>;
+
   // The share of a sample's cell that lies inside the grid and is counted nowhere else.
   FDTD_PORTABLE double share(bool staggered, int axis, int i) const {
-    const int n = grid.cells[axis];
-    const double at_start = staggered || grid.is_periodic(axis) ? 1 : 0.5;
+    const int n = cells[axis];
+    const double at_start = staggered || is_periodic[axis] ? 1 : 0.5;
     return i == 0 ? at_start : i < n ? 1 : i == n ? 1 - at_start : 0;
   }
 
+  // A sample's cell over the reference spacing, from the very factor that the update uses.
+  FDTD_PORTABLE double relative_width(Component c, int axis, int i) const {
+    return pass.is_stretched() ? 1.0 / pass.stretch[is_staggered(c, axis) ? 0 : 1][axis][i] : 1;
+  }
+
   FDTD_PORTABLE double row_weight(Component c, Index3 at) const {
-    double weight = 1 / grid.reference_spacing(gain_axis(M, c));
-    for (int axis = 1; axis < dimensions(M); ++axis) weight *= share(is_staggered(c, axis), axis, at[axis]);
+    double weight = 1 / spacing[gain_axis(M, c)];
+    for (int axis = 1; axis < dimensions(M); ++axis) {
+      weight *= share(is_staggered(c, axis), axis, at[axis]) * relative_width(c, axis, at[axis]);
+    }
     return weight;
   }
 
@@ -71,9 +82,14 @@ struct SumEnergy {
       const std::int64_t offset = pass.fields.offset(at);
       const Real* gains = pass.has_uniform_gain(C) ? uniform_gains : pass.media.gain_at(offset, gain_slot(M, C));
       double densities[Lanes];
-      FDTD_SIMD
-      for (int i = 0; i < Lanes; ++i) densities[i] = density<C>(offset + i, gains[i]);
-      for (int i = 0; (at.x == 0 || at.x + Lanes > grid.cells.x) && i < Lanes; ++i) {
+      if (pass.is_stretched()) {
+        FDTD_SIMD
+        for (int i = 0; i < Lanes; ++i) densities[i] = graded_density<C>({at.x + i, at.y, at.z}, offset + i, gains[i]);
+      } else {
+        FDTD_SIMD
+        for (int i = 0; i < Lanes; ++i) densities[i] = density<C>(Site{pass, offset + i}, gains[i]);
+      }
+      for (int i = 0; (at.x == 0 || at.x + Lanes > cells.x) && i < Lanes; ++i) {
         const double inside = share(C == Component::u || is_staggered(C, 0), 0, at.x + i);
         densities[i] = inside > 0 ? inside * densities[i] : 0;
       }
@@ -83,8 +99,13 @@ struct SumEnergy {
   }
 
   template <Component C>
-  FDTD_PORTABLE double density(std::int64_t offset, Real gain) const {
-    const MemorySite<M, Pack<Real, 1>> site{pass, offset};
+  FDTD_PORTABLE double graded_density(Index3 at, std::int64_t offset, Real gain) const {
+    const double factor = C == Component::u ? pass.stretch[0][0][at.x] : relative_width(C, 0, at.x);
+    return factor * density<C>(StretchedMemorySite<M, Pack<Real, 1>>{{pass, offset}, at}, gain);
+  }
+
+  template <Component C, class AnySite>
+  FDTD_PORTABLE double density(const AnySite& site, Real gain) const {
     const Real field = site.field(C).lanes[0];
     if constexpr (C == Component::u) {
       const double stretch = static_cast<double>(site.neighbour(C, 0, +1).lanes[0]) - field;
@@ -116,7 +137,7 @@ struct SumEnergy {
         const double current = poles.has_currents ? data.state(poles.current(pole)).lanes[0] : 0;
         density += DiscretePole<double>::read(table, pole).energy(field, data.state(pole).lanes[0], current);
       }
-      lanes[i] += row_weight(c, first) * inside * density / gain;
+      lanes[i] += row_weight(c, first) * (inside * relative_width(c, 0, first.x + i)) * density / gain;
     }
   }
 };
@@ -148,7 +169,9 @@ std::vector<double> sum_energy(Machine& machine, const Plan& plan, const Pass<Re
   Box tasks = owned;
   tasks.lo.x = owned.lo.x / segment * Operation::groups;
   tasks.hi.x = ceil_div(owned.hi.x, segment) * Operation::groups;
-  const double volume = grid.reference_spacing(0) * grid.reference_spacing(1) * grid.reference_spacing(2);
+  const Vec3 spacing{grid.reference_spacing(0), grid.reference_spacing(1), grid.reference_spacing(2)};
+  const std::array is_periodic{grid.is_periodic(0), grid.is_periodic(1), grid.is_periodic(2)};
+  const double volume = spacing[0] * spacing[1] * spacing[2];
   const double scale = M == Model::wave1d ? 0.5 : 0.5 * plan.problem->dt * volume;
 
   Index3 segments = tasks.shape();
@@ -159,8 +182,9 @@ std::vector<double> sum_energy(Machine& machine, const Plan& plan, const Pass<Re
   for (int axis = 0; axis < plan.layout.split_axis; ++axis) inner *= segments[axis];
 
   auto* sums = machine.template scratch<double>(partial_sums + count);
-  machine.for_each(tasks, Operation{grid, pass, scale, segment, owned, tasks, plan.media.is_lossy, sums},
-                   std::min(owned.shape().x, segment));
+  machine.for_each(
+      tasks, Operation{grid.cells, is_periodic, spacing, pass, scale, segment, owned, tasks, plan.media.is_lossy, sums},
+      std::min(owned.shape().x, segment));
   machine.for_each(Box{{}, {count, 1, 1}},
                    SumSlices{sums, partial_sums / count / inner, count, inner, sums + partial_sums});
   std::vector<double> terms(count);

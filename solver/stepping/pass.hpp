@@ -28,6 +28,7 @@ struct Pass {
   int steps = 1;
 
   FDTD_PORTABLE Real* field(Component c) const { return state + slot_of(model, c) * fields.next; }
+  FDTD_PORTABLE bool is_stretched() const { return stretch[0][0] != nullptr; }
   FDTD_PORTABLE bool has_uniform_gain(Component c) const { return is_magnetic(c) && !media.format.mu_varies(); }
 
   /// `offset` is a sample's in the first field.
@@ -85,6 +86,7 @@ struct StretchedMemorySite : MemorySite<M, Value> {
     const auto* factor = this->pass.stretch[index_of(half_of(c))][axis] + at[axis];
     return axis == 0 ? Value::load(factor) : Value::all(*factor);
   }
+  FDTD_PORTABLE Value stretch_below() const { return Value::load(this->pass.stretch[0][0] + at.x - 1); }
 };
 
 /// Several arrays at one site.

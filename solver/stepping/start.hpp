@@ -33,8 +33,16 @@ struct StepHalfBack {
   Pass<Real> pass;
 
   FDTD_PORTABLE void operator()(Index3 at) const {
-    using Value = Pack<Real, 1>;
-    MemorySite<M, Value> site{pass, pass.fields.offset(at)};
+    const MemorySite<M, Value> site{pass, pass.fields.offset(at)};
+    if (pass.is_stretched()) return step_back(StretchedMemorySite<M, Value>{site, at});
+    step_back(site);
+  }
+
+ private:
+  using Value = Pack<Real, 1>;
+
+  template <class Site>
+  FDTD_PORTABLE static void step_back(Site site) {
     for_each_component<M, Half::first>([&](auto c) {
       site.set(c, fused(site.gain(c) * Value::all(-0.5), curl<M, decltype(c)::value>(site), site.field(c)));
     });

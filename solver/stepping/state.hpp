@@ -122,10 +122,11 @@ class State {
   void upload_stretch() {
     for (int half = 0; half < 2; ++half) {
       for (int axis = 0; axis < 3; ++axis) {
-        const std::vector<Real> factors(plan_.stretch[half][axis].begin(), plan_.stretch[half][axis].end());
+        std::vector<Real> factors(row_alignment, 1);  // a string also reads the cell below its first
+        factors.insert(factors.end(), plan_.stretch[half][axis].begin(), plan_.stretch[half][axis].end());
         Real* memory = machine_.template allocate<Real>(std::ssize(factors));
-        machine_.upload(memory, std::span(factors));
-        pass_.stretch[half][axis] = memory - plan_.layout.stored.lo[axis];
+        machine_.upload(memory, std::span<const Real>(factors));
+        pass_.stretch[half][axis] = memory + row_alignment - plan_.layout.stored.lo[axis];
       }
     }
   }

@@ -22,6 +22,7 @@ class SceneDrawer {
       grid_.origin[axis] = between(-1e-6, 1e-6);
       draw_walls(axis);
     }
+    if (is_graded_scene(seed)) grade(~seed);
   }
 
   void use_walls(int combination) {
@@ -86,7 +87,7 @@ class SceneDrawer {
     const int n = grid_.cells[axis];
     const int kind = below(8);
     const double cells = kind == 0 ? 0 : kind == 1 ? n : kind == 2 ? below(n / 4 + 1) * 4 : between(0, n);
-    return grid_.origin[axis] + cells * grid_.spacing[axis];
+    return grid_.coordinate_at(axis, cells);
   }
 
   // `flatness` is the chance that an axis has no extent.
@@ -99,6 +100,20 @@ class SceneDrawer {
       drawn.max[axis] = std::max(first, second);
     }
     return drawn;
+  }
+
+  // One axis or more get cells of any size up to twice the least. Their own generator leaves the rest of a scene alone.
+  void grade(unsigned seed) {
+    std::mt19937 random(seed);
+    const unsigned axes = 1 + random() % ((1U << dimensions_) - 1);
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      if ((axes >> axis & 1U) == 0) continue;
+      std::vector<double> nodes{grid_.origin[axis]};
+      for (int i = 0; i < grid_.cells[axis]; ++i) {
+        nodes.push_back(nodes.back() + grid_.spacing[axis] * (1 + static_cast<double>(random()) / 0x1p32));
+      }
+      grid_.set_nodes(axis, nodes);
+    }
   }
 
   Wall layer(int axis) {
@@ -181,11 +196,11 @@ class SceneDrawer {
     for (int axis = 0; axis < dimensions_; ++axis) {
       const int n = grid_.cells[axis];
       if (n < 12) return;
-      wave.region.min[axis] = grid_.origin[axis] + between(2, 0.4 * n) * grid_.spacing[axis];
-      wave.region.max[axis] = grid_.origin[axis] + between(0.6 * n, n - 2) * grid_.spacing[axis];
+      wave.region.min[axis] = grid_.coordinate_at(axis, between(2, 0.4 * n));
+      wave.region.max[axis] = grid_.coordinate_at(axis, between(0.6 * n, n - 2));
       for (Wall& wall : grid_.walls[axis]) wall.cells = std::min(wall.cells, 1);
     }
-    const double angle = chance(0.3) ? 0 : between(0, 6);
+    const double angle = chance(0.3) || grid_.is_graded() ? 0 : between(0, 6);
     wave.direction = {std::cos(angle), std::sin(angle), 0};
     if (grid_.model == Model::tez) wave.polarization = {-std::sin(angle), std::cos(angle), 0};
     problem_.background = vacuum_material;
@@ -218,6 +233,8 @@ class SceneDrawer {
 }  // namespace
 
 Problem random_problem(Model model, Index3 cells, unsigned seed) { return SceneDrawer(model, cells, seed).draw(); }
+
+bool is_graded_scene(unsigned seed) { return seed % 5 == 1 || seed % 5 == 4; }
 
 int wall_combinations(Model model) { return static_cast<int>(std::pow(wall_pairs, dimensions(model))); }
 

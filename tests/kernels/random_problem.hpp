@@ -28,4 +28,7 @@ inline Index3 thickening(Model model, unsigned seed) {
   return model == Model::maxwell3d && seed % 6 == 5 ? Index3{63, 63, 63} : Index3{};
 }
 
+/// Whether the problems drawn from this seed have graded axes.
+bool is_graded_scene(unsigned seed);
+
 }  // namespace fdtd

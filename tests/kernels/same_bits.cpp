@@ -54,31 +54,15 @@ std::vector<Contender> gpu_contenders() {
   return contenders;
 }
 
-// Gives each cell a width of its own, which a wall mirrors or wraps as it does the fields.
-std::shared_ptr<const Plan> with_wider_cells(Plan plan, unsigned seed) {
-  const Box& stored = plan.layout.stored;
-  for (const Half half : {Half::first, Half::second}) {
-    for (int axis = 0; axis < 3; ++axis) {
-      for (int i = stored.lo[axis]; i < stored.hi[axis]; ++i) {
-        const int image = plan.grid().image(face_component(half, axis, 0), axis, i).index;
-        plan.stretch[index_of(half)][axis].push_back(0.8 +
-                                                     0.2 * std::sin(image * (seed + 1.0) + axis + index_of(half)));
-      }
-    }
-  }
-  return std::make_shared<const Plan>(std::move(plan));
-}
-
 // Each contender runs a scene whole, and again from the reference's state part of the way through. Returns false for
 // a scene that shows nothing, as when metal fills it.
-bool check_scene(Model model, Index3 cells, unsigned seed, const std::vector<Contender>& contenders,
-                 bool is_graded = false) {
+bool check_scene(Model model, Index3 cells, unsigned seed, const std::vector<Contender>& contenders) {
   const Precision precision = seed % 3 == 2 ? Precision::float64 : Precision::float32;
   const Step halfway = (model == Model::wave1d ? 131 : model == Model::maxwell3d ? 4 : 27) + seed % 5;
   const Step rest = halfway + seed % 7;
-  CAPTURE(name_of(model), name_of(precision), seed, cells.x, cells.y, cells.z);
+  CAPTURE(name_of(model), name_of(precision), seed, cells.x, cells.y, cells.z, is_graded_scene(seed));
   const Problem problem = random_problem(model, cells, seed);
-  const auto plan = is_graded ? with_wider_cells(*make_plan(problem, precision), seed) : make_plan(problem, precision);
+  const auto plan = make_plan(problem, precision);
 
   const auto paused = make_cpu_reference(plan);
   paused->start();
@@ -180,33 +164,6 @@ TEST_CASE("cpu/blocked gives the reference's bits on random scenes", "[cpu]") {
   use_threads(1);
   const Model model = GENERATE(Model::wave1d, Model::tmz, Model::tez, Model::maxwell3d);
   check_random_scenes(model, scene_count(12), cpu_contenders());
-}
-
-TEST_CASE("the 3D kernels honour a spacing for each cell", "[cpu]") {
-  use_threads(1);
-  const Problem problem = random_problem(Model::maxwell3d, {21, 9, 8}, 1);
-  const auto outcome_on = [](const std::shared_ptr<const Plan>& plan) {
-    const auto stepper = make_cpu_reference(plan);
-    stepper->start();
-    stepper->advance(0, 5);
-    return outcome_of(*stepper, *plan);
-  };
-  const auto even = make_plan(problem, Precision::float32);
-  Plan graded = *with_wider_cells(*even, 1);
-  CHECK(first_difference(outcome_on(std::make_shared<Plan>(graded)), outcome_on(even)) != no_difference);
-  for (auto& axes : graded.stretch) {
-    for (std::vector<double>& factors : axes) std::ranges::fill(factors, 1);
-  }
-  CHECK(first_difference(outcome_on(std::make_shared<Plan>(graded)), outcome_on(even)) == no_difference);
-  CHECK(check_scene(Model::maxwell3d, {37, 22, 19}, 1, cpu_contenders(), true));
-}
-
-TEST_CASE("cuda/blocked honours a spacing for each cell in 3D", "[.gpu]") {
-  if (survey_gpus().gpus.empty()) FAIL("skipped for want of a GPU: " << survey_gpus().why_none);
-  std::vector<Contender> contenders = gpu_contenders();
-  std::erase_if(contenders, [](const Contender& contender) { return !contender.name.starts_with("cuda/blocked"); });
-  for (unsigned seed = 0; seed < 6; ++seed)
-    check_scene(Model::maxwell3d, random_cells(Model::maxwell3d, 60, seed), seed, contenders, true);
 }
 
 TEST_CASE("every GPU kernel gives the reference's bits on random scenes", "[.gpu]") {

@@ -25,8 +25,12 @@ def random_walls(rng, model, axes):
     return walls
 
 
+def random_nodes(rng, cells):
+    return [0, *(node + rng.uniform(-0.2, 0.2) for node in range(1, cells)), cells]
+
+
 def random_scene(model, seed):
-    """Cells are 1 m wide. An odd seed makes x by far the longest axis, so that the ranks split that."""
+    """Cells are about 1 m wide. An odd seed makes x by far the longest axis, so that the ranks split that."""
     rng = random.Random(f"{model} {seed}")
     components = COMPONENTS[model]
     axes = {"wave1d": "x", "maxwell3d": "xyz"}.get(model, "xy")
@@ -77,4 +81,6 @@ def random_scene(model, seed):
         scene["monitors"].append({"name": "out", "type": "flux", "frequencies": [1e7, 2e7], **box()})
     if rng.random() < 0.5:
         scene["output"]["snapshots"] |= {"region": box(), "stride": rng.randint(1, 3)}
+    if rng.random() < 0.4:
+        scene["grid"] = {"nodes": {axis: random_nodes(rng, n) for axis, n in zip(axes, cells)}}
     return scene

@@ -12,6 +12,7 @@ namespace fdtd {
 /// region has no size, or holds none of them, there is one point, interpolated at the region's middle.
 struct DftLattice {
   Vec3 origin{};
+  Vec3 start{};  // the same, in cells
   Index3 shape{1, 1, 1};
   BoxWeights first_point{};  // the others follow a sample apart
 
@@ -26,8 +27,9 @@ inline DftLattice dft_lattice(const Grid& grid, const Region& region, Component 
     const AxisWeights inside = enclosed_weights(extent, shift);
     const double position = inside.values.empty() ? (extent.low + extent.high) / 2 : inside.first + shift;
     lattice.origin[axis] = grid.coordinate_at(axis, position);
+    lattice.start[axis] = position;
     lattice.shape[axis] = inside.values.empty() ? 1 : inside.end() - inside.first;
-    lattice.first_point.axes[axis] = point_weights(position, shift);
+    lattice.first_point.axes[axis] = point_weights(grid, c, axis, position);
   }
   return lattice;
 }

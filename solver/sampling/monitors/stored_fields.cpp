@@ -12,6 +12,7 @@ namespace {
 
 constexpr const char* stored_dt = "fields/dt";
 constexpr const char* stored_spacing = "fields/spacing";
+constexpr const char* stored_cells = "fields/cells";
 constexpr const char* stored_corners = "fields/corners";
 constexpr const char* stored_offsets = "fields/offsets";
 
@@ -41,19 +42,27 @@ std::vector<Dataset> stored_layout(const Problem& problem, const FluxMonitor& fl
   const Grid& grid = problem.grid;
   const auto axes = static_cast<std::size_t>(grid.dimensions());
   std::vector<double> spacing(axes);
+  std::vector<double> cells;  // in and beside the monitor, along each axis where they differ
   std::vector<double> corners(2 * axes);
   std::vector<double> offsets(axes);  // of the lower corner, above the node under it
   for (int axis = 0; axis < grid.dimensions(); ++axis) {
     const Extent extent = extent_of(grid, flux.region, axis);
-    spacing[axis] = grid.even_spacing(axis);
+    spacing[axis] = grid.cell_range(axis, extent.low, extent.high)[0];
+    if (!grid.equal_cell(axis, extent.low - 1, extent.high + 1)) {
+      for (double cell = std::floor(extent.low) - 1; cell < extent.high + 1; ++cell) {
+        cells.push_back(grid.width_at(axis, cell + 0.5));
+      }
+    }
     corners[axis] = grid.coordinate_at(axis, extent.low);
     corners[axes + axis] = grid.coordinate_at(axis, extent.high);
     offsets[axis] = grid.distance(axis, std::floor(extent.low), extent.low);
   }
-  return {{stored_dt, {1}, std::vector{problem.dt}, "s"},
-          {stored_spacing, {axes}, spacing, "m"},
-          {stored_corners, {2, axes}, corners, "m"},
-          {stored_offsets, {axes}, offsets, "m"}};
+  std::vector<Dataset> layout{{stored_dt, {1}, std::vector{problem.dt}, "s"},
+                              {stored_spacing, {axes}, spacing, "m"},
+                              {stored_corners, {2, axes}, corners, "m"},
+                              {stored_offsets, {axes}, offsets, "m"}};
+  if (!cells.empty()) layout.push_back({stored_cells, {cells.size()}, cells, "m"});
+  return layout;
 }
 
 void check_subtraction(const Problem& problem, const FluxMonitor& flux) {
@@ -66,6 +75,9 @@ void check_subtraction(const Problem& problem, const FluxMonitor& flux) {
     return agree_within(stored_values<double>(layout, name), theirs(name), cells * cell);
   };
   if (!same(stored_spacing, 1e-9)) refuse_subtraction("the other run's grid has another spacing");
+  if (!same(stored_cells, 1e-6)) {
+    refuse_subtraction("the other run's grid is graded otherwise here (a shape that it lacks may need a refine entry)");
+  }
   if (!same(stored_corners, 1e-6)) refuse_subtraction("the other run's monitor has another center or size");
   if (!same(stored_offsets, 1e-6)) refuse_subtraction("the other run's grid is shifted against this one");
   if (!agree_within(flux.frequencies, theirs("frequency"), 1e-12 * std::ranges::max(flux.frequencies))) {

@@ -23,7 +23,7 @@ struct Sheet {
   int normal = 0;
   double position = 0;  // along the normal, in cells
   PoyntingTerm term;
-  double scale = 0;  // a cell's area, with the signs of the term and of the face
+  double scale = 0;  // the reference cell's area, with the signs of the term and of the face
   std::vector<LayerProduct> products{};
   BoxWeights across{};  // index 0 along the normal
 

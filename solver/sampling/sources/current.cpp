@@ -8,9 +8,8 @@ bool is_delta(const CurrentSource& current, int axis) { return current.region.mi
 
 // The factor that one axis gives the current density: 1 well inside the source, or a Dirac delta if it has no size.
 AxisWeights density_along(const Grid& grid, const CurrentSource& current, const Extent& extent, int axis) {
-  const double shift = grid.shift(current.component, axis);
-  if (!is_delta(current, axis)) return integrated_weights(extent, shift);
-  AxisWeights delta = point_weights(extent.low, shift);
+  if (!is_delta(current, axis)) return integrated_weights(grid, current.component, axis, extent);
+  AxisWeights delta = point_weights(grid, current.component, axis, extent.low);
   for (int i = delta.first; i < delta.end(); ++i) delta.at(i) /= grid.width(current.component, axis, i);
   return delta;
 }

@@ -22,9 +22,9 @@ struct HuygensPlane {
     return {axis, inward, pair_above(static_cast<int>(below))};
   }
 
-  /// The current on either component of `term`, for a unit incident value of the other.
-  double coupling(const Grid& grid, const PoyntingTerm& term) const {
-    return -term.sign * inward / grid.even_spacing(axis);
+  /// The current on one component of `term`, for a unit incident value of the other.
+  double coupling(const Grid& grid, const PoyntingTerm& term, Component driven) const {
+    return -term.sign * inward / grid.width(driven, axis, is_electric(driven) ? layers.e : layers.h);
   }
 };
 

@@ -33,8 +33,7 @@ class ModeEmitter final : public Emitter {
         mode_(launched_mode(guide_, port)),
         position_(extent_of(problem.grid, port.region, guide_.normal()).low),
         plane_(HuygensPlane::at(guide_.normal(), port.direction, position_)),
-        delay_a_cell_(port.direction * mode_.wave_number * problem.grid.even_spacing(guide_.normal()) /
-                      (2 * std::numbers::pi * port.frequency)) {}
+        slowness_(port.direction * mode_.wave_number / (2 * std::numbers::pi * port.frequency)) {}
 
   std::vector<CurrentPatch> currents(const std::shared_ptr<const Metal>& /*metal*/) const override {
     return {patch(guide_.term().h, plane_.layers.h, mode_.e, {1, 0}),
@@ -45,7 +44,8 @@ class ModeEmitter final : public Emitter {
 
   void evaluate(Step step, std::span<double> values) override {
     const auto passing = [&](double steps, double cells) {
-      return causal_value(source_.waveform, steps * problem_.dt - (cells - position_) * delay_a_cell_);
+      return causal_value(source_.waveform,
+                          steps * problem_.dt - problem_.grid.distance(guide_.normal(), position_, cells) * slowness_);
     };
     values[0] = passing(static_cast<double>(step), plane_.layers.e);
     values[1] = passing(static_cast<double>(step) + 0.5, plane_.layers.h + 0.5);
@@ -56,7 +56,8 @@ class ModeEmitter final : public Emitter {
   CurrentPatch patch(Component driven, int layer, const AxisWeights& profile, Term drive) const {
     const Grid& grid = problem_.grid;
     BoxWeights density;
-    density.axes[guide_.normal()] = {layer, {source_.amplitude * drive.weight * plane_.coupling(grid, guide_.term())}};
+    density.axes[guide_.normal()] = {layer,
+                                     {source_.amplitude * drive.weight * plane_.coupling(grid, guide_.term(), driven)}};
     density.axes[guide_.across()] = profile;
     CurrentPatch patch{driven, density.box()};
     for_each_sample(patch.box, [&](Index3 at) {
@@ -72,7 +73,7 @@ class ModeEmitter final : public Emitter {
   GuidedMode mode_;
   double position_;  // in cells
   HuygensPlane plane_;
-  double delay_a_cell_;
+  double slowness_;  // in seconds a metre
 };
 
 }  // namespace

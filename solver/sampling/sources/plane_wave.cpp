@@ -69,7 +69,7 @@ IncidentLine::Layout lay_out_line(const Problem& problem, const Ray& ray) {
   // The currents read the wave up to half a cell outside the box, and the interpolation reaches further.
   double overhang = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    overhang = std::max(overhang, std::abs(ray.direction[axis]) * problem.grid.even_spacing(axis) / 2);
+    overhang = std::max(overhang, std::abs(ray.direction[axis]) * ray.cell[axis] / 2);
   }
   const int margin = static_cast<int>(std::ceil(overhang / ray.spacing + 0.51)) + stencil_points / 2 - 1;
   return {.nodes = static_cast<int>(std::ceil(ray.length / ray.spacing)) + 2 * margin + 2,
@@ -117,6 +117,12 @@ class PlaneWaveEmitter final : public Emitter {
     if (!follows_an_axis()) return layout;
     const double start = dot(ray_.direction, ray_.start);
     layout.reference = 1 + start - std::floor(start);
+    if (const auto axis = ray_.graded_axis) {
+      for (int cell = 0; cell < layout.nodes; ++cell) {
+        const double middle = ray_.direction[*axis] * (std::floor(start) + cell - 0.5);
+        layout.cells.push_back(grid_.width_at(*axis, middle) / ray_.spacing);
+      }
+    }
     return layout;
   }
 
@@ -125,7 +131,7 @@ class PlaneWaveEmitter final : public Emitter {
     const Vec3& n = ray_.direction;
     const Vec3& p = wave_.polarization;
     Vec3 tilt{};
-    for (int i = 0; i < 3; ++i) tilt[i] = n[i] * (std::pow(n[i] * grid_.even_spacing(i) / ray_.spacing, 2) - 1) / 24;
+    for (int i = 0; i < 3; ++i) tilt[i] = n[i] * (std::pow(n[i] * ray_.cell[i] / ray_.spacing, 2) - 1) / 24;
     const int axis = axis_of(c);
     if (is_electric(c)) return {p[axis], -n[axis] * dot(tilt, p)};
     return {cross(n, p)[axis] / ray_.impedance, cross(tilt, p)[axis] / ray_.impedance};
@@ -135,8 +141,7 @@ class PlaneWaveEmitter final : public Emitter {
   double series_position(Component c, Index3 at) const {
     double distance = 0;
     for (int axis = 0; axis < grid_.dimensions(); ++axis) {
-      distance +=
-          ray_.direction[axis] * (at[axis] + grid_.shift(c, axis) - ray_.start[axis]) * grid_.even_spacing(axis);
+      distance += ray_.direction[axis] * (at[axis] + grid_.shift(c, axis) - ray_.start[axis]) * ray_.cell[axis];
     }
     return layout_.reference + distance / ray_.spacing + (is_electric(c) ? 0 : layout_.nodes - 0.5);
   }
@@ -145,8 +150,8 @@ class PlaneWaveEmitter final : public Emitter {
     BoxWeights inside;
     for (int axis = 0; axis < grid_.dimensions(); ++axis) {
       const Extent extent = extent_of(grid_, wave_.region, axis);
-      const auto weigh = extent.is_whole_period ? overlap_weights : enclosed_weights;
-      inside.axes[axis] = weigh(extent, grid_.shift(c, axis));
+      inside.axes[axis] = extent.is_whole_period ? overlap_weights(grid_, c, axis, extent)
+                                                 : enclosed_weights(extent, grid_.shift(c, axis));
     }
     return inside.box();
   }
@@ -164,7 +169,7 @@ class PlaneWaveEmitter final : public Emitter {
     patch.box.hi[face.axis] = patch.box.lo[face.axis] + 1;
     patch.terms.reserve(static_cast<std::size_t>(patch.box.size() * patch.terms_per_sample));
     for_each_sample(patch.box, [&](Index3 at) {
-      double scale = amplitude_ * face.coupling(grid_, term);
+      double scale = amplitude_ * face.coupling(grid_, term, driven);
       for (const int across : {(face.axis + 1) % 3, (face.axis + 2) % 3}) {
         scale *= share_inside(grid_, driven, across, at[across]);
       }
