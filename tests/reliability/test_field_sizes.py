@@ -70,5 +70,5 @@ def test_a_checkpoint_without_a_unit_is_in_si_units(fdtd):
 def test_frames_that_float32_cannot_hold_get_a_warning(fdtd):
     config = fdtd.write(plucked(1e-50) + "\noutput: {snapshots: {every: 50}}")
     assert "too small for frames in float32" in fdtd("check", config).stderr
-    assert "frames" not in fdtd("check", config, "--precision", "float64").stderr
+    assert "too small" not in fdtd("check", config, "--precision", "float64").stderr
     assert "warning" not in fdtd("check", fdtd.write(TINY_STRING)).stderr
