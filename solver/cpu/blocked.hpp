@@ -1,95 +1,87 @@
 #pragma once
 
-#include <atomic>
-#include <thread>
+#include <algorithm>
+#include <array>
+#include <iterator>
 #include <vector>
 
-#include <omp.h>
-
 #include "solver/cpu/host.hpp"
-#include "solver/cpu/sweep.hpp"
+#include "solver/cpu/tile_step.hpp"
+#include "solver/cpu/trapezoids.hpp"
 #include "solver/cpu/wavefront.hpp"
 #include "solver/stepping/schedule.hpp"
 
 namespace fdtd {
 
-/// cpu/blocked: the reference's sweeps over the small boxes of a `Wavefront`, many steps for each trip to memory.
+/// cpu/blocked: many steps for each trip to memory. Threads share the `Trapezoids` of a pass, and each goes through
+/// its trapezoid by the small tiles of a `Wavefront`.
 template <class Real>
 class WavefrontSchedule final : public Schedule<Real> {
  public:
-  WavefrontSchedule(const Host& host, const Plan& plan)
+  WavefrontSchedule(Host& host, const Plan& plan)
       : plan_(plan),
-        wavefront_(plan.layout, plan.model(), plan.precision, host.threads()),
-        progress_(wavefront_.strips()) {}
+        pool_(host.pool()),
+        depth_(std::min(depths[dimensions(plan.model())], plan.layout.max_depth)),
+        has_interior_(!part(PassPart::interior).back()[index_of(Half::second)].empty()),
+        whole_(cut(PassPart::whole)),
+        interior_(cut(PassPart::interior)),
+        rims_{cut(PassPart::lower_rim), cut(PassPart::upper_rim)} {}
 
-  int depth() const override { return wavefront_.depth(); }
+  int depth() const override { return depth_; }
   bool updates_in_place() const override { return true; }
 
-  void run(const Pass<Real>& pass) override { run_part(pass, Part::whole); }
+  void run(const Pass<Real>& pass) override { run_part(pass, whole_); }
 
   void run_interior(const Pass<Real>& pass) override {
-    if (wavefront_.has_interior()) run_part(pass, Part::interior);
+    if (has_interior_) run_part(pass, interior_);
   }
 
   void run_rim(const Pass<Real>& pass) override {
-    if (!wavefront_.has_interior()) return run(pass);
-    run_part(pass, Part::lower_rim);
-    run_part(pass, Part::upper_rim);
+    if (!has_interior_) return run(pass);
+    for (const Trapezoids& rim : rims_) run_part(pass, rim);
   }
 
  private:
-  using Part = Wavefront::Part;
+  static constexpr std::array depths{0, 64, 16, 4};  // by the number of dimensions
 
-  struct alignas(64) Progress {
-    std::atomic<int> tiles = 0;
-  };
+  Trapezoid part(PassPart which) const { return part_of_pass(plan_.layout, plan_.model(), depth_, which); }
+  Trapezoids cut(PassPart which) const { return cut_for_threads(part(which), plan_.model(), pool_.threads()); }
 
-  void run_part(const Pass<Real>& pass, Part part) {
-    for (Progress& progress : progress_) progress.tiles = 0;
-#pragma omp parallel num_threads(wavefront_.threads())
-    {
+  void run_part(const Pass<Real>& pass, const Trapezoids& trapezoids) {
+    pool_.run(trapezoids.order, [&](int task) {
       const SubnormalMode mode(plan_.precision);
-      for (int strip = omp_get_thread_num(); strip < wavefront_.strips(); strip += omp_get_num_threads()) {
-        run_strip(pass, part, strip);
+      const Wavefront wavefront(trapezoids.pieces[task], plan_.model(), plan_.precision);
+      run_tiles<0>(pass, wavefront, wavefront.tiles(), plan_.features);
+    });
+  }
+
+  // One loop for each axis, z innermost. Each narrows down the features.
+  template <int Axis>
+  void run_tiles(const Pass<Real>& pass, const Wavefront& wavefront, Box tiles,
+                 std::span<const Feature> features) const {
+    if constexpr (Axis == 3) {
+      for (int level = 0; level < pass.steps; ++level)
+        step_tile(pass, features, level, wavefront.at_level(tiles, level));
+    } else {
+      std::vector<Feature> near;
+      for (const int end = tiles.hi[Axis]; tiles.lo[Axis] < end; tiles.lo[Axis] = tiles.hi[Axis]) {
+        tiles.hi[Axis] = tiles.lo[Axis] + wavefront.tile_shape()[Axis];
+        const Box trail = wavefront.trail(tiles);
+        near.clear();
+        std::ranges::copy_if(features, std::back_inserter(near),
+                             [&](const Feature& f) { return overlap(f.box, trail); });
+        run_tiles<Axis + 1>(pass, wavefront, tiles, near);
       }
-    }
-  }
-
-  // Tiles go in groups, for which the wait and the search for features are done once.
-  void run_strip(const Pass<Real>& pass, Part part, int strip) {
-    const int group = plan_.model() == Model::maxwell3d ? 1 : 8;
-    std::vector<Feature> features;
-    for (int first = 0; first < wavefront_.tiles_per_strip(); first += group) {
-      const int end = std::min(first + group, wavefront_.tiles_per_strip());
-      const Box tiles = hull(wavefront_.tile(strip, first).box, wavefront_.tile(strip, end - 1).box);
-      const Box touched = intersection(wavefront_.trail(tiles), wavefront_.outline(part));
-      find_features(touched, features);
-      while (strip > 0 && progress_[strip - 1].tiles.load(std::memory_order_acquire) < end) std::this_thread::yield();
-      for (int index = first; index < end && !touched.empty(); ++index) {
-        run_tile(pass, part, wavefront_.tile(strip, index), features);
-      }
-      progress_[strip].tiles.store(end, std::memory_order_release);
-    }
-  }
-
-  void find_features(const Box& touched, std::vector<Feature>& features) const {
-    features.clear();
-    for (const Feature& feature : plan_.features) {
-      if (overlap(feature.box, touched)) features.push_back(feature);
-    }
-  }
-
-  void run_tile(const Pass<Real>& pass, Part part, const Wavefront::Tile& tile,
-                std::span<const Feature> features) const {
-    for (int level = tile.first_level; level < std::min(tile.end_level, pass.steps); ++level) {
-      sweep(pass, Half::first, features, level, wavefront_.at_level(tile, level, Half::first, part));
-      sweep(pass, Half::second, features, level, wavefront_.at_level(tile, level, Half::second, part));
     }
   }
 
   const Plan& plan_;
-  Wavefront wavefront_;
-  std::vector<Progress> progress_;
+  ThreadPool& pool_;
+  int depth_;
+  bool has_interior_;
+  Trapezoids whole_;
+  Trapezoids interior_;
+  std::array<Trapezoids, 2> rims_;
 };
 
 }  // namespace fdtd

@@ -24,25 +24,45 @@ std::unique_ptr<PendingFrame> Host::capture(std::int64_t bytes, const std::funct
   return frame;
 }
 
-void Host::share_out(const Box& box, int work, const std::function<void(const Box&)>& visit) const {
-  constexpr std::int64_t least_work = 1 << 16;  // that repays waking a thread
-  if (threads_ == 1 || box.size() * work < 2 * least_work) {
+void Host::share_out(std::span<const Box> boxes, int work, const std::function<void(int, const Box&)>& visit) {
+  constexpr std::int64_t least_work = 1 << 15;  // that repays waking a thread
+  std::int64_t samples = 0;
+  for (const Box& box : boxes) samples += box.size();
+  const std::int64_t tasks = std::min(samples * work / least_work, std::int64_t{4} * pool_.threads());
+  if (pool_.threads() == 1 || tasks < 2) {
     const SubnormalMode mode(precision_);
-    return visit(box);
+    for (int index = 0; index < std::ssize(boxes); ++index) visit(index, boxes[index]);
+    return;
   }
-  const std::vector<Box> parts = slices(box, ceil_div<std::int64_t>(box.size(), std::int64_t{4} * threads_));
-#pragma omp parallel num_threads(threads_)
-  {
+
+  // Large boxes are sliced, and small ones share a task.
+  const std::int64_t share = ceil_div(samples, tasks);
+  std::vector<std::vector<std::pair<int, Box>>> shares;
+  std::int64_t room = 0;
+  for (int index = 0; index < std::ssize(boxes); ++index) {
+    if (boxes[index].empty()) continue;
+    for (const Box& part : slices(boxes[index], share)) {
+      if (part.size() > room) {
+        shares.emplace_back();
+        room = share;
+      }
+      shares.back().emplace_back(index, part);
+      room -= part.size();
+    }
+  }
+  pool_.run(TaskGraph::independent(static_cast<int>(shares.size())), [&](int task) {
     const SubnormalMode mode(precision_);
-#pragma omp for schedule(static)
-    for (const Box& part : parts) visit(part);
-  }
+    for (const auto& [index, part] : shares[task]) visit(index, part);
+  });
 }
 
-void Host::touch(const ZeroedMemory& memory) const {
+void Host::touch(const ZeroedMemory& memory) {
   constexpr std::size_t page = 4096;
-#pragma omp parallel for schedule(static) num_threads(threads_) if (memory.size() > 2048 * page)
-  for (std::size_t at = 0; at < memory.size(); at += page) memory.as<std::byte>()[at] = {};
+  constexpr std::size_t share = 2048 * page;
+  pool_.run(TaskGraph::independent(static_cast<int>(memory.size() / share) + 1), [&](int task) {
+    const std::size_t end = std::min((task + 1) * share, memory.size());
+    for (std::size_t at = task * share; at < end; at += page) memory.as<std::byte>()[at] = {};
+  });
 }
 
 }  // namespace fdtd

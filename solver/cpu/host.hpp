@@ -9,7 +9,9 @@
 
 #include "solver/core/memory.hpp"
 #include "solver/cpu/simd.hpp"
+#include "solver/cpu/thread_pool.hpp"
 #include "solver/plan/strides.hpp"
+#include "solver/stepping/copies.hpp"
 #include "solver/stepping/machine.hpp"
 #include "solver/stepping/stepper.hpp"
 
@@ -21,9 +23,9 @@ class Host {
   static constexpr int lanes = row_alignment;
   static constexpr bool works_alone = false;
 
-  Host(Precision precision, int threads) : precision_(precision), threads_(threads) {}
+  Host(Precision precision, int threads) : precision_(precision), pool_(threads) {}
 
-  int threads() const { return threads_; }
+  ThreadPool& pool() { return pool_; }
 
   template <class T>
   T* allocate(std::int64_t count) {
@@ -51,13 +53,31 @@ class Host {
 
   template <class Operation>
   void for_each(const Box& box, const Operation& operation, int work = 1) {
-    visit<Operation>(box, operation, work);
+    share_out({&box, 1}, work, [&](int /*index*/, const Box& part) { visit<Operation>(part, operation); });
   }
   template <class Item, class Operation>
   void for_each(const List<Item>& list, const Operation& operation, int work = 1) {
-    for (const Item& item : list.items()) {
-      visit<Operation>(item.box, [item, &operation](Index3 at) { operation(item, at); }, work);
-    }
+    share_out(boxes_of(list), work, [&](int index, const Box& part) {
+      visit<Operation>(part, [item = list.items()[index], &operation](Index3 at) { operation(item, at); });
+    });
+  }
+  /// A thin grid has nearly as many ghosts as samples, so those of the dense arrays go by rows.
+  template <class Real>
+  void for_each(const List<GhostBlock>& list, const RefreshGhosts<Real>& refresh) {
+    share_out(boxes_of(list), 1, [&](int index, const Box& part) {
+      const GhostBlock block = list.items()[index];
+      if (block.variable.exists()) return for_each_sample(part, [&](Index3 at) { refresh(block, at); });
+      const int length = part.shape().x;
+      Real* const state = refresh.state.state;
+      for_each_pack(part, length, [&](Index3 start) {
+        Real* ghost = state + block.ghosts.offset(start);
+        const Real* image = state + block.images.offset(start);
+        if (block.sign == 0) std::fill_n(ghost, length, Real{0});
+        for (int i = 0; block.sign != 0 && i < length; ++i, image += block.images.sample) {
+          ghost[i] = block.sign < 0 ? -*image : *image;
+        }
+      });
+    });
   }
 
   std::unique_ptr<PendingFrame> capture(std::int64_t bytes, const std::function<void(void*)>& fill);
@@ -76,28 +96,33 @@ class Host {
   }
 
  private:
-  template <class Operation, class Call>
-  void visit(const Box& box, const Call& call, int work) const {
-    share_out(box, work, [&](const Box& part) {
-      const auto loop = [&](auto /*bytes*/) {
-        const Call local = call;  // a copy, which no store can alias
-        for_each_pack(part, 1, local);
-      };
-      if constexpr (requires { Operation::fuses; }) {
-        with_simd<32>(loop);
-      } else {
-        loop(0);
-      }
-    });
+  template <class Item>
+  static std::vector<Box> boxes_of(const List<Item>& list) {
+    std::vector<Box> boxes(list.size());
+    std::ranges::transform(list.items(), boxes.begin(), &Item::box);
+    return boxes;
   }
 
-  /// Calls `visit` for parts of a box, on several threads if that pays.
-  void share_out(const Box& box, int work, const std::function<void(const Box&)>& visit) const;
+  template <class Operation, class Call>
+  static void visit(const Box& box, const Call& call) {
+    const auto loop = [&](auto /*bytes*/) {
+      const Call local = call;  // a copy, which no store can alias
+      for_each_pack(box, 1, local);
+    };
+    if constexpr (requires { Operation::fuses; }) {
+      with_simd<32>(loop);
+    } else {
+      loop(0);
+    }
+  }
+
+  /// Calls `visit(index, part)` for parts of each box, on several threads if that pays.
+  void share_out(std::span<const Box> boxes, int work, const std::function<void(int, const Box&)>& visit);
   /// Takes the page faults now, and not in the first timed step.
-  void touch(const ZeroedMemory& memory) const;
+  void touch(const ZeroedMemory& memory);
 
   Precision precision_;
-  int threads_;
+  ThreadPool pool_;
   std::vector<ZeroedMemory> blocks_;
   ZeroedMemory scratch_;
   std::chrono::steady_clock::time_point started_;

@@ -1,5 +1,7 @@
 #include "solver/cpu/steppers.hpp"
 
+#include <omp.h>
+
 #include "solver/cpu/blocked.hpp"
 #include "solver/cpu/host.hpp"
 #include "solver/cpu/reference.hpp"

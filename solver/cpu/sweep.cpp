@@ -58,6 +58,11 @@ void act_on_box(const Pass<Real>& pass, const Feature& feature, int level, const
 }  // namespace
 
 template <class Real>
+void act(const Pass<Real>& pass, const Feature& feature, int level, const Box& box) {
+  if (overlap(feature.box, box)) act_on_box(pass, feature, level, intersection(feature.box, box));
+}
+
+template <class Real>
 void sweep(const Pass<Real>& pass, Half half, std::span<const Feature> features, int level, const Box& box) {
   if (box.empty()) return;
   with_model(pass.model, [&](auto model) {
@@ -68,11 +73,12 @@ void sweep(const Pass<Real>& pass, Half half, std::span<const Feature> features,
     }
   });
   for (const Feature& feature : features) {
-    if (feature.half() == half && overlap(feature.box, box))
-      act_on_box(pass, feature, level, intersection(feature.box, box));
+    if (feature.half() == half) act(pass, feature, level, box);
   }
 }
 
+template void act(const Pass<float>&, const Feature&, int, const Box&);
+template void act(const Pass<double>&, const Feature&, int, const Box&);
 template void sweep(const Pass<float>&, Half, std::span<const Feature>, int, const Box&);
 template void sweep(const Pass<double>&, Half, std::span<const Feature>, int, const Box&);
 

@@ -11,4 +11,8 @@ namespace fdtd {
 template <class Real>
 void sweep(const Pass<Real>& pass, Half half, std::span<const Feature> features, int level, const Box& box);
 
+/// What one feature does within a box.
+template <class Real>
+void act(const Pass<Real>& pass, const Feature& feature, int level, const Box& box);
+
 }  // namespace fdtd

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <utility>
 
 #include "solver/core/portable.hpp"
 
@@ -60,6 +61,15 @@ struct VectorPack {
   FDTD_PORTABLE static VectorPack load(const Real* from) { return {*reinterpret_cast<const Unaligned*>(from)}; }
   FDTD_PORTABLE static VectorPack load_constant(const Real* from) { return load(from); }
   FDTD_PORTABLE void store(Real* to) const { *reinterpret_cast<Unaligned*>(to) = lanes; }
+
+  /// Each lane takes the value of the one below it, and the first takes the last of `below`.
+  FDTD_PORTABLE VectorPack shifted_up(const VectorPack& below) const {
+    return shifted_up(below, std::make_integer_sequence<int, width>{});
+  }
+  template <int... Lane>
+  FDTD_PORTABLE VectorPack shifted_up(const VectorPack& below, std::integer_sequence<int, Lane...> /*lanes*/) const {
+    return {__builtin_shufflevector(below.lanes, lanes, (width - 1 + Lane)...)};
+  }
 
   FDTD_PORTABLE VectorPack operator-() const { return {-lanes}; }
   FDTD_PORTABLE VectorPack operator+(const VectorPack& other) const { return {lanes + other.lanes}; }

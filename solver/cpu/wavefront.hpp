@@ -1,67 +1,39 @@
 #pragma once
 
-#include "solver/physics/yee.hpp"
-#include "solver/plan/layout.hpp"
+#include "solver/cpu/trapezoids.hpp"
 
 namespace fdtd {
 
-/// A skewed tiling of space and time, for updates in place.
+/// A skewed tiling of a trapezoid, for one thread that updates in place.
 ///
 /// A tile takes all the steps of a pass while its samples are in the cache. With each step it slides toward the lower
 /// indices by at least the reach of the stencil, so it reads only what it or an earlier tile has just written, and
-/// nothing is computed twice. Tiles form *strips*, one thread to a strip at a time: tile k of a strip may run once
-/// tile k of the strip before is done. A string has no second axis to cut, so its strips share out the steps instead.
+/// nothing is computed twice. A tile must run after those below it on every axis.
 class Wavefront {
  public:
-  Wavefront(const Layout& layout, Model model, Precision precision, int threads);
+  Wavefront(const Trapezoid& trapezoid, Model model, Precision precision);
 
-  int depth() const { return depth_; }
-  int threads() const { return threads_; }
-  int strips() const { return strips_; }
-  int tiles_per_strip() const;
+  /// Where all the tiles lie at the first step, and the shape of one.
+  const Box& tiles() const { return tiles_; }
+  Index3 tile_shape() const { return shape_; }
 
-  /// The interior needs no ghosts from other ranks: it draws back from them with each half of a step, and the two rims
-  /// fill in what it leaves.
-  enum class Part : std::uint8_t { whole, interior, lower_rim, upper_rim };
-
-  struct Tile {
-    Box box;  // at the first step of the pass
-    int first_level = 0;
-    int end_level = 0;
-  };
-  Tile tile(int strip, int index) const;
-
-  /// What a tile updates in one half of the `level`-th step of a pass.
-  Box at_level(const Tile& tile, int level, Half half, Part part) const {
-    const int lag = half == Half::second ? lag_ : 0;
-    const Index3 slide{skew_.x * level + lag, skew_.y * level, skew_.z * level};
-    const Box box{tile.box.lo - slide, tile.box.hi - slide};
-    return intersection(box, part == Part::whole ? region_ : extent_of(part, level, half));
-  }
-
-  /// Whether the grid is thick enough to have an interior.
-  bool has_interior() const { return !extent_of(Part::interior, depth_, Half::second).empty(); }
-  /// All that a part covers in a pass.
-  Box outline(Part part) const {
-    return part == Part::lower_rim || part == Part::upper_rim ? extent_of(part, depth_, Half::second) : region_;
+  /// What a tile updates in the `level`-th step of a pass.
+  StepBoxes at_level(const Box& tile, int level) const {
+    const Index3 slide = slide_after(level);
+    const Index3 lagging = slide + along(0, lag_);
+    return {intersection({tile.lo - slide, tile.hi - slide}, trapezoid_[level][0]),
+            intersection({tile.lo - lagging, tile.hi - lagging}, trapezoid_[level][1])};
   }
 
   /// All that a box of tiles slides over in a pass.
-  Box trail(const Box& box) const {
-    return {box.lo - Index3{skew_.x * depth_, skew_.y * depth_, skew_.z * depth_}, box.hi};
-  }
+  Box trail(const Box& box) const { return {box.lo - slide_after(static_cast<int>(trapezoid_.size())), box.hi}; }
 
  private:
-  Box extent_of(Part part, int level, Half half) const;
+  Index3 slide_after(int steps) const { return {skew_.x * steps, skew_.y * steps, skew_.z * steps}; }
 
-  Layout layout_;
-  int dimensions_;
-  int depth_;
-  int threads_ = 1;
-  int strips_ = 1;
-  Box region_;
+  const Trapezoid& trapezoid_;
+  Box tiles_;
   Index3 shape_;
-  Index3 counts_;
   Index3 skew_;
   int lag_ = 0;  // u trails v, whose update reads u on both sides
 };
