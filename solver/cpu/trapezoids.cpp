@@ -43,7 +43,9 @@ Index3 count_pieces(Index3 shape, Model model, int depth, int threads) {
   }
   Index3 counts{1, 1, 1};
   const auto thickness = [&](int axis) { return static_cast<double>(room[axis]) / counts[axis]; };
-  const auto thickest = [&] { return std::ranges::max({2, 1, 0}, {}, thickness); };
+  // Short rows are slow, so a cut across them comes late.
+  const auto appeal = [&](int axis) { return thickness(axis) <= 1 ? 0 : thickness(axis) / (axis == 0 ? 4 : 1); };
+  const auto thickest = [&] { return std::ranges::max({2, 1, 0}, {}, appeal); };
   for (int rest = threads, factor = 2; rest > 1; ++factor) {
     for (; rest % factor == 0; rest /= factor) {
       const int axis = thickest();

@@ -5,14 +5,14 @@
 namespace fdtd {
 namespace {
 
-// A string's tile stays in the L1 cache, and the others' trails in the L2 cache. Rows shorter than a few pages
-// defeat the processor's prefetcher.
+// A string's tile stays in the L1 cache. The others are as large as lets their trails stay near the L2 cache, and as
+// wide as they can be: the processor's prefetcher needs runs of several pages.
 Index3 cache_sized_tile(int dimensions, int sample_bytes, int row_length) {
   if (dimensions == 1) return {6144 / sample_bytes, 1, 1};
-  const int widest = (dimensions == 2 ? 8192 : 4096) / sample_bytes;
-  const int width = std::min(row_length, widest);
-  const int rows = (dimensions == 2 ? 16384 : 12288) / (width * sample_bytes);
-  return {width, std::max(rows, dimensions == 2 ? 1 : 4), 1};
+  const int samples = 24576 / sample_bytes;
+  const int fewest_rows = dimensions == 2 ? 1 : 4;
+  const int width = std::min(row_length, samples / fewest_rows);
+  return {width, samples / width, 1};
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ TEST_CASE("cpu/blocked gives the reference's bits when many threads cut the grid
                                                                             {Model::tmz, {2203, 131, 1}, 2},
                                                                             {Model::tez, {2310, 140, 1}, 2},
                                                                             {Model::maxwell3d, {67, 71, 66}, 2},
-                                                                            {Model::maxwell3d, {530, 25, 23}, 2}}));
+                                                                            {Model::maxwell3d, {530, 17, 15}, 2}}));
   const unsigned seed = GENERATE(1U, 2U);
   CAPTURE(name_of(model), cells.x, seed);
   constexpr int threads = 12;
