@@ -16,7 +16,7 @@ install(DIRECTORY python/fdtd DESTINATION share/fdtd/python PATTERN __pycache__ 
 file(WRITE ${PROJECT_BINARY_DIR}/fdtd.pth "../../../share/fdtd/python\n")  # lets Debian's Python import it
 install(FILES ${PROJECT_BINARY_DIR}/fdtd.pth DESTINATION lib/python3/dist-packages)
 install(FILES scripts/paraview_view.py DESTINATION share/fdtd)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
