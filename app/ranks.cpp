@@ -16,7 +16,7 @@ namespace {
 
 // Rank 0 has the same complaint, and the launcher ends the rest when it exits. A rank that left first would end rank 0
 // before it had spoken.
-void let_rank_zero_speak(const Launch& launch) {
+void let_rank_zero_speak(const MpiLaunch& launch) {
   if (launch.rank > 0) std::this_thread::sleep_for(std::chrono::seconds(3));
 }
 
@@ -56,7 +56,7 @@ int follow_rank_zero(Communicator& communicator) try {
   return 1;
 }
 
-int run_together(const Launch& launch, int argc, char** argv) {
+int run_together(const MpiLaunch& launch, int argc, char** argv) {
   const std::unique_ptr<Communicator> communicator = start_mpi(launch);
   if (!all_have_same_arguments(*communicator, argc, argv)) {
     communicator->leave();
@@ -71,7 +71,7 @@ int run_together(const Launch& launch, int argc, char** argv) {
 
 }  // namespace
 
-int main_of_rank(const Launch& launch, int argc, char** argv) try {
+int main_of_rank(const MpiLaunch& launch, int argc, char** argv) try {
   const std::string command = argc > 1 ? argv[1] : "";
   if (command == "run") return run_together(launch, argc, argv);
   if (command == "sweep" || command == "bench") {

@@ -9,7 +9,7 @@
 namespace fdtd {
 
 /// What `main` does in each of several processes that a launcher started. Only rank 0 prints and writes files.
-int main_of_rank(const Launch& launch, int argc, char** argv);
+int main_of_rank(const MpiLaunch& launch, int argc, char** argv);
 
 int count_ranks(const RunOptions& options);
 

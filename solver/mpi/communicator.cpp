@@ -204,7 +204,7 @@ class MpiCommunicator final : public Communicator, public Neighbours {
 
 }  // namespace
 
-std::unique_ptr<Communicator> start_mpi(const Launch& launch) {
+std::unique_ptr<Communicator> start_mpi(const MpiLaunch& launch) {
   auto communicator = std::make_unique<MpiCommunicator>();
   if (const int ranks = communicator->resources().share.ranks; ranks != launch.ranks) {
     communicator->leave();

@@ -37,7 +37,7 @@ class Communicator {
 };
 
 /// Starts MPI. Throws InputError if the build has none, or if the launcher belongs to another MPI.
-std::unique_ptr<Communicator> start_mpi(const Launch& launch);
+std::unique_ptr<Communicator> start_mpi(const MpiLaunch& launch);
 
 /// Such as "Open MPI v4.1.4"; empty in a build without MPI. Does not start it.
 std::string mpi_version();

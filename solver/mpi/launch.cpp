@@ -26,7 +26,7 @@ std::optional<int> number_in_environment(const char* name) {
 
 }  // namespace
 
-Launch detect_launch() {
+MpiLaunch detect_launch() {
   if (number_in_environment("FDTD_ALONE") == 1) return {};
   for (const auto& [rank, count] : launcher_variables) {
     if (const auto ranks = number_in_environment(count)) return {number_in_environment(rank).value_or(0), *ranks};
