@@ -11,6 +11,7 @@
 #include "io/files/disk.hpp"
 #include "io/report/speedups.hpp"
 #include "solver/core/errors.hpp"
+#include "solver/model/symmetry.hpp"
 
 namespace fdtd {
 namespace {
@@ -78,7 +79,7 @@ BenchCase time_kernels(const std::string& name, const Job& job, const BenchOptio
   LocalExecutor executor(job);
   executor.choose_kernel(wanted);  // throws if none can run
 
-  BenchCase bench{name, problem.grid, job.run.precision, problem.steps};
+  BenchCase bench{name, kept_grid(problem), job.run.precision, problem.steps};
   for (const Kernel& kernel : kernels_to_time(wanted, blocks)) {
     bench.timings.push_back(time_kernel(job, executor, kernel, options.seconds));
   }

@@ -9,8 +9,11 @@
 #include "solver/core/errors.hpp"
 #include "solver/model/resolution.hpp"
 #include "solver/model/stability.hpp"
+#include "solver/model/symmetry.hpp"
+#include "solver/run/devices.hpp"
 #include "solver/run/disk_need.hpp"
 #include "solver/run/executor.hpp"
+#include "solver/run/symmetry/scene_symmetry.hpp"
 #include "solver/sampling/sources/excitation.hpp"
 
 namespace fdtd {
@@ -30,20 +33,31 @@ std::string resolution_text(const Problem& problem) {
                      all.front().material, with_prefix(all.front().frequency, "Hz"));
 }
 
+std::string grid_text(const Problem& problem) {
+  const auto counts = [](const Grid& grid) {
+    return fmt::format("{} cells ({} in all)", cells_text(grid.cells, grid.dimensions()), grid.cells.product());
+  };
+  if (mirror_copies(problem.symmetry) == 1) return counts(problem.grid);
+  return fmt::format("{}; by symmetry only {} are computed", counts(problem.grid), counts(kept_grid(problem)));
+}
+
+void add_hints(Table& table, const Problem& problem) {
+  for (const std::string& hint : symmetry_hints(problem)) table.push_back({"hint", hint});
+}
+
 Table describe_problem(const Problem& problem) {
   const Grid& grid = problem.grid;
   const StabilityLimit limit = stability_limit(problem);
-  return {
-      {"model", std::string(name_of(grid.model))},
-      {"grid", fmt::format("{} cells ({} in all)", cells_text(grid.cells, grid.dimensions()), grid.cells.product())},
-      {"spacing", lengths_text(grid, [&](int axis) { return grid.shortest_cell(axis); })},
-      {"size", lengths_text(grid, [&](int axis) { return grid.length(axis); })},
-      {"dt", fmt::format("{:.6g} s ({:.3g} of the stability limit{})", problem.dt, problem.dt / limit.dt,
-                         limit.material.empty() ? "" : ", which " + limit.material + " sets")},
-      {"steps",
-       fmt::format("{} ({}){}", problem.steps, with_prefix(static_cast<double>(problem.steps) * problem.dt, "s"),
-                   problem.until_decayed ? ", or fewer if the fields decay" : "")},
-      {"resolution", resolution_text(problem)}};
+  return {{"model", std::string(name_of(grid.model))},
+          {"grid", grid_text(problem)},
+          {"spacing", lengths_text(grid, [&](int axis) { return grid.shortest_cell(axis); })},
+          {"size", lengths_text(grid, [&](int axis) { return grid.length(axis); })},
+          {"dt", fmt::format("{:.6g} s ({:.3g} of the stability limit{})", problem.dt, problem.dt / limit.dt,
+                             limit.material.empty() ? "" : ", which " + limit.material + " sets")},
+          {"steps",
+           fmt::format("{} ({}){}", problem.steps, with_prefix(static_cast<double>(problem.steps) * problem.dt, "s"),
+                       problem.until_decayed ? ", or fewer if the fields decay" : "")},
+          {"resolution", resolution_text(problem)}};
 }
 
 std::string memory_text(const Job& job, std::span<const Tap> taps, const Kernel& kernel, const Share& share) {
@@ -54,7 +68,7 @@ std::string memory_text(const Job& job, std::span<const Tap> taps, const Kernel&
 
 void add_memory_rows(Table& table, const Job& job, std::span<const Tap> taps, const Kernel& kernel, int ranks) {
   if (ranks == 1) return table.push_back({"memory", memory_text(job, taps, kernel, {})});
-  const Grid& grid = job.problem.grid;
+  const Grid grid = kept_grid(job.problem);
   const int axis = split_axis(grid);
   table.push_back({"split", fmt::format("{} ranks, in slabs along {} (the grid can use up to {})", ranks, "xyz"[axis],
                                         most_ranks(grid))});
@@ -71,13 +85,18 @@ KernelChoice choose_kernel_of_rank(const Job& job, Executor& executor, int ranks
   return ranks == 1 ? choose_kernel_for(job, executor) : executor.choose_kernel(job.run);
 }
 
+// The sources of a far larger job would themselves fill the memory.
+bool may_fit_by_symmetry(const Job& job, std::span<const Tap> taps) {
+  return job_memory_need(job, taps, available_kernels().front()).host / 8 < free_host_memory();
+}
+
 }  // namespace
 
 int check_command(const CheckOptions& options) {
   if (options.ranks < 1) throw InputError(fmt::format("--ranks {}: give at least 1", options.ranks));
   const Job job = read_config(options.config, options.flags.overrides(), options.ranks);
   for (const std::string& warning : job.warnings) log_warning(warning);
-  require_room_for_ranks(job.problem.grid, options.ranks);
+  require_room_for_ranks(kept_grid(job.problem), options.ranks);
 
   LocalExecutor executor(job, {.share = {options.ranks / 2, options.ranks}});
   Table table = describe_problem(job.problem);
@@ -91,11 +110,14 @@ int check_command(const CheckOptions& options) {
   } catch (const InputError&) {
     // The figures help most when the job does not fit here.
     add_memory_rows(table, job, executor.taps(), available_kernels().front(), options.ranks);
+    if (may_fit_by_symmetry(job, executor.taps())) add_hints(table, job.problem);
     print_result(table_text(table));
     throw;
   }
   describe_currents(job.problem);  // some faults of plane waves and modes show only here
+  require_symmetry(job.problem);
   table.push_back({"warnings", std::to_string(job.warnings.size())});
+  add_hints(table, job.problem);
   print_result(table_text(table));
   if (!options.preview.empty()) write_preview(options.preview, job);
   return 0;

@@ -13,6 +13,7 @@
 #include "io/report/progress.hpp"
 #include "io/vtk/series.hpp"
 #include "solver/core/errors.hpp"
+#include "solver/model/symmetry.hpp"
 #include "solver/run/disk_need.hpp"
 
 namespace fdtd {
@@ -70,7 +71,7 @@ void run_into(const std::filesystem::path& folder, const Job& job, Executor& exe
   const auto frames =
       job.output.snapshots && job.output.snapshots->vtk ? make_vtk_sink(folder, job, executor, resume) : nullptr;
   TimingsSink timings(folder / file_names::timings, resume);
-  ProgressBar bar("step", resume.value_or(0), job.problem.steps, job.problem.grid.cells.product());
+  ProgressBar bar("step", resume.value_or(0), job.problem.steps, kept_grid(job.problem).cells.product());
 
   RunControl control{.sinks = {&timings}, .resume = std::move(state)};
   // results.h5 commits last, so that the other files hold all that its `steps` covers.
@@ -108,7 +109,7 @@ Report run_in(OutputFolder& folder, const Job& job, Executor& executor, IfPresen
 
   Report report{.choice = choose_kernel_for(job, executor),
                 .precision = job.run.precision,
-                .grid = job.problem.grid,
+                .grid = kept_grid(job.problem),
                 .ranks = executor.ranks()};
   log_info("running " + kernel_text(report.choice, job.run.precision, report.ranks));
   if (!report.choice.reason.empty()) log_warning(report.choice.reason);

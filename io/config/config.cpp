@@ -47,8 +47,8 @@ void read_sections(const Value& config, Context& context) {
   if (config["version"].integer(1, limits::steps) != 1) {
     config["version"].reject("this fdtd reads version 1 only; use a newer fdtd");
   }
-  for (const auto read : {read_grid, read_boundaries, read_materials, read_geometry, read_time, read_initial_fields,
-                          read_sources, read_monitors, read_output, read_run}) {
+  for (const auto read : {read_grid, read_boundaries, read_symmetry, read_materials, read_geometry, read_time,
+                          read_initial_fields, read_sources, read_monitors, read_output, read_run}) {
     read(config, context);
   }
   if (context.knows_model) config.reject_unread();
@@ -75,8 +75,9 @@ void report_findings(const std::vector<Finding>& findings, Setting& root, Diagno
 // All but the run's length, the processor, the output folder and the intervals of checkpoints and timings.
 std::string identity_of(Setting& root, const Problem& problem) {
   std::string identity = fmt::format("time.dt: {}\n", exact_text(problem.dt));
-  for (const std::string_view path : {"model", "grid", "boundaries", "materials", "background", "geometry", "smoothing",
-                                      "initial", "sources", "monitors", "output.snapshots", "run.precision"}) {
+  for (const std::string_view path :
+       {"model", "grid", "boundaries", "symmetry", "materials", "background", "geometry", "smoothing", "initial",
+        "sources", "monitors", "output.snapshots", "run.precision"}) {
     identity += identity_lines(root.descendant(path));
   }
   return identity;

@@ -35,6 +35,7 @@ Mapping config_mapping() {
       {"grid", "grid", "The cells: two of cells, size and spacing, or a graded mesh", required},
       {"time", "time", "The length of the run (steps or duration) and its time step", required},
       {"boundaries", "boundaries", "The walls; by default pec (wave1d: fixed)"},
+      {"symmetry", "symmetry", "Mirror planes through the grid's middle; only the part on one side is computed"},
       {"materials", "materials", "Materials by name; vacuum and pec are built in"},
       {"background", "text", "The material wherever no shape is", "vacuum"},
       {"geometry", "[shape]", "Shapes; a later one covers an earlier one"},
@@ -78,6 +79,10 @@ std::vector<Mapping> all_mappings() {
           {"y_max", "wall", "The upper y face (2D and 3D); beats y", "", maxwell},
           {"z_min", "wall", "The lower z face (3D only); beats z", "", only_3d},
           {"z_max", "wall", "The upper z face (3D only); beats z", "", only_3d}}},
+      {"symmetry", {
+          {"x", "plane", "The wall that the plane across x acts as: pec or pmc; wave1d: fixed or free"},
+          {"y", "plane", "The same across y (2D and 3D)", "", maxwell},
+          {"z", "plane", "The same across z (3D only)", "", only_3d}}},
       {"wall_details", {
           {"type", "wall_type", "pec, pmc, periodic, cpml or absorber; wave1d: fixed, free, periodic or absorbing", required},
           {"cells", "count", "The thickness of a cpml (by default 10) or an absorber (40), inside the grid"}}},
@@ -237,6 +242,7 @@ std::vector<Choice> all_choices() {
       {"model", {"wave1d", "tmz", "tez", "maxwell3d"}},
       {"component", {"Ex", "Ey", "Ez", "Hx", "Hy", "Hz", "u"}},
       {"wall_type", {"pec", "pmc", "periodic", "cpml", "absorbing", "absorber", "fixed", "free", "pml"}},
+      {"plane", {"pec", "pmc", "fixed", "free"}},
       {"axis", {"x", "y", "z"}},
       {"initial_shape", {"gaussian"}},
       {"format", {"hdf5", "vtk"}},

@@ -6,6 +6,7 @@
 #include "solver/model/checks.hpp"
 #include "solver/model/scene.hpp"
 #include "solver/model/surroundings.hpp"
+#include "solver/model/symmetry.hpp"
 #include "solver/model/wrapping.hpp"
 
 namespace fdtd {
@@ -83,7 +84,7 @@ void check_frequencies(const Problem& problem, std::vector<Finding>& findings) {
 }  // namespace
 
 std::vector<Finding> find_conflicts(const Problem& problem) {
-  std::vector<Finding> findings;
+  std::vector<Finding> findings = find_symmetry_conflicts(problem);
 
   for (std::size_t k = 0; k < problem.sources.size(); ++k) {
     if (const auto* wave = std::get_if<PlaneWave>(&problem.sources[k].form)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -13,6 +14,9 @@ namespace fdtd {
 
 inline constexpr int vacuum_material = 0;
 inline constexpr int pec_material = 1;
+
+/// For each axis, the wall that the plane through the grid's middle acts as: `pec`, `pmc` or none.
+using Symmetry = std::array<std::optional<WallType>, 3>;
 
 /// The physics that the user asked for, in SI, with every default filled in.
 struct Problem {
@@ -29,6 +33,8 @@ struct Problem {
   std::vector<InitialField> initial;
   std::vector<Source> sources;
   std::vector<Monitor> monitors;
+
+  Symmetry symmetry{};  // all else is still the whole scene: see symmetry.hpp
 };
 
 }  // namespace fdtd

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include <fmt/core.h>
 
 #include "solver/core/errors.hpp"
-#include "solver/modes/tridiagonal.hpp"
+#include "solver/model/symmetry.hpp"
+#include "solver/modes/mirrored_modes.hpp"
 
 namespace fdtd {
 namespace {
@@ -153,6 +155,27 @@ std::optional<double> Waveguide::cladding(const Operator& wave, int side) const 
          eps_or_mu(sites_[row].transverse, wave.frequency);
 }
 
+std::vector<Eigenpair> Waveguide::eigenpairs(const Operator& wave, int count, double cutoff) const {
+  const std::optional<WallType> plane = problem_.symmetry[across()];
+  if (!plane) return largest_eigenpairs(wave.matrix, count, cutoff);
+
+  const Grid& grid = problem_.grid;
+  const Component c = principal_of(grid);
+  std::map<int, int> row_of_sample;
+  for (int i = cell_shares_.first; i < cell_shares_.end(); ++i) {
+    row_of_sample[grid.image(c, across(), i).index] = i - cell_shares_.first;
+  }
+  RowMirror mirror{.sign = mirror_sign(*plane, c, across())};
+  for (int i = cell_shares_.first; i < cell_shares_.end(); ++i) {
+    const auto image = row_of_sample.find(grid.image(c, across(), mirror_index(grid, c, across(), i)).index);
+    mirror.images.push_back(image == row_of_sample.end() ? -1 : image->second);
+  }
+  // Even and odd modes take turns, or on a ring come two by two.
+  std::vector<Eigenpair> pairs = with_symmetry(largest_eigenpairs(wave.matrix, 2 * count + 2, cutoff), mirror);
+  if (std::ssize(pairs) > count) pairs.resize(count);
+  return pairs;
+}
+
 std::vector<GuidedMode> Waveguide::modes(double frequency, int count) const {
   const Grid& grid = problem_.grid;
   const Operator wave = wave_operator(frequency);
@@ -164,7 +187,7 @@ std::vector<GuidedMode> Waveguide::modes(double frequency, int count) const {
   const double cutoff = std::max({1e-9 * wave.k0 * wave.k0, claddings[0].value_or(0), claddings[1].value_or(0)});
 
   std::vector<GuidedMode> modes;
-  for (Eigenpair& pair : largest_eigenpairs(wave.matrix, count, cutoff)) {
+  for (Eigenpair& pair : eigenpairs(wave, count, cutoff)) {
     const double sine = std::sqrt(pair.value) * cell_along_ / 2;
     if (sine >= 1) break;  // under two cells a wavelength, which the grid cannot carry
     make_first_lobe_positive(pair.vector);

@@ -6,6 +6,7 @@
 #include "solver/lattice/poynting.hpp"
 #include "solver/lattice/weights.hpp"
 #include "solver/mesh/mesher.hpp"
+#include "solver/modes/tridiagonal.hpp"
 
 namespace fdtd {
 
@@ -31,7 +32,8 @@ class Waveguide {
   /// Throws InputError if a medium on the line absorbs too much for its modes to be those of a lossless guide.
   void check_transparent(double frequency) const;
 
-  /// The first `count` guided modes, by falling effective index, or as many as there are.
+  /// The first `count` guided modes, by falling effective index, or as many as there are. A plane of symmetry
+  /// that the line crosses leaves only those that have its symmetry.
   std::vector<GuidedMode> modes(double frequency, int count) const;
 
  private:
@@ -44,6 +46,7 @@ class Waveguide {
 
   struct Operator;
   Operator wave_operator(double frequency) const;
+  std::vector<Eigenpair> eigenpairs(const Operator& wave, int count, double cutoff) const;
   std::optional<double> cladding(const Operator& wave, int side) const;
   double eps_or_mu(const Medium& medium, double frequency) const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "solver/model/symmetry.hpp"
 #include "solver/mpi/pieces.hpp"
 #include "solver/run/snapshots.hpp"
 
@@ -26,7 +27,7 @@ class JoinedStepper final : public Stepper {
  public:
   JoinedStepper(MpiExecutor& executor, const Job& job, const Kernel& kernel)
       : executor_(executor),
-        grid_(job.problem.grid),
+        grid_(kept_grid(job.problem)),
         sample_bytes_(bytes_of(job.run.precision)),
         held_(executor.ranks()) {
     executor.ask(Message::of(Order::make_stepper, kernel.full_name()), [&](int rank, Message& reply) {
@@ -178,7 +179,7 @@ class JoinedStepper final : public Stepper {
   }
 
   MpiExecutor& executor_;
-  const Grid& grid_;
+  Grid grid_;  // the kept part
   std::vector<std::int64_t> sum_counts_;
   std::int64_t sample_bytes_;
   int depth_ = 1;

@@ -5,9 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "solver/model/symmetry.hpp"
 #include "solver/mpi/joined_stepper.hpp"
 #include "solver/mpi/pieces.hpp"
 #include "solver/run/snapshots.hpp"
+#include "solver/run/symmetry/unfolded_stepper.hpp"
 
 namespace fdtd {
 namespace {
@@ -35,7 +37,7 @@ MpiExecutor::MpiExecutor(Communicator& communicator, const Job& job, const JobRe
       ranks_(communicator.resources().share.ranks),
       own_share_(communicator, job),
       halo_costs_(ranks_) {
-  require_room_for_ranks(job.problem.grid, ranks_);
+  require_room_for_ranks(kept_grid(job.problem), ranks_);
   ask(Message::of(Order::load_job, recipe.config, recipe.overrides), [&](int rank, Message& reply) {
     const auto changes = identity_differences(job.identity, reply.take<std::string>());
     if (changes.empty()) return;
@@ -100,7 +102,8 @@ KernelChoice MpiExecutor::choose_kernel(const RunSettings& settings) {
 }
 
 std::unique_ptr<Stepper> MpiExecutor::make_stepper(const Kernel& kernel) {
-  return make_joined_stepper(*this, job_, kernel);
+  check_symmetry();
+  return unfolded(make_joined_stepper(*this, job_, kernel), job_);
 }
 
 std::vector<MaterialMap> MpiExecutor::material_maps(MapUse use) {

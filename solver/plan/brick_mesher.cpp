@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solver/lattice/images.hpp"
+#include "solver/model/symmetry.hpp"
 
 namespace fdtd {
 namespace {
@@ -40,6 +41,7 @@ BrickFormat brick_format(const Problem& problem) {
 
 BrickMesher::BrickMesher(const Problem& problem, Precision precision, const Layout& layout, const Mesher& mesher)
     : problem_(problem),
+      grid_(kept_grid(problem)),
       precision_(precision),
       layout_(layout),
       mesher_(mesher),
@@ -69,7 +71,7 @@ void BrickMesher::mesh(Index3 first, int end, const std::function<void(const Bri
 
 // The samples next to a wall and beyond it go one by one, each as its image. Padding is metal.
 void BrickMesher::mesh_line(Line& line, Index3 first, int end) {
-  const int cells = problem_.grid.cells.x;
+  const int cells = grid_.cells.x;
   const int active_end = std::min(end, layout_.active.hi.x);
   Index3 at{std::max(first.x, layout_.active.lo.x), first.y, first.z};
   line.runs.assign(1, {at.x});
@@ -83,17 +85,16 @@ void BrickMesher::mesh_line(Line& line, Index3 first, int end) {
 }
 
 void BrickMesher::mesh_span(Line& line, Index3 at, int count) {
-  const Grid& grid = problem_.grid;
   const Component c = line.component;
-  const Index3 image = image_of(grid, c, at).at;
-  if (lies_behind_conductor(grid, c, at) || (!is_magnetic(c) && grid.is_pinned(c, image))) {
+  const Index3 image = image_of(grid_, c, at).at;
+  if (lies_behind_conductor(grid_, c, at) || (!is_magnetic(c) && grid_.is_pinned(c, image))) {
     return line.runs.push_back({at.x + count});
   }
   mesher_.row(c == Component::v ? Component::u : c, image, count, media_);
   for (const MediumRun& run : media_) {
-    line.runs.push_back({at.x + run.count, response_of(problem_, c, run.medium, open_end_at(grid, at.x))});
+    line.runs.push_back({at.x + run.count, response_of(problem_, c, run.medium, open_end_at(grid_, at.x))});
     for (int pole = 0; pole < line.runs.back().response.poles(); ++pole) {
-      std::vector<Box>& boxes = pole_boxes_[gain_slot(grid.model, c)];
+      std::vector<Box>& boxes = pole_boxes_[gain_slot(grid_.model, c)];
       if (pole == std::ssize(boxes)) boxes.emplace_back();
       boxes[pole] = hull(boxes[pole], {at, at + Index3{run.count, 1, 1}});
     }

@@ -57,6 +57,7 @@ class BrickMesher {
   void write_entry(int x, int terms);
 
   const Problem& problem_;
+  Grid grid_;  // the kept part
   Precision precision_;
   const Layout& layout_;
   const Mesher& mesher_;

@@ -15,25 +15,28 @@ struct Fold {
 };
 using AxisFolds = std::map<int, std::vector<Fold>>;
 
-// What a patch holds beyond a wall acts on its image, and a ghost gets whatever its image gets.
+// What a patch holds beyond a wall acts on its image, and a ghost gets whatever its image gets. What it holds
+// beyond a plane of symmetry is the image of its kept half, and is left out.
 AxisFolds fold_axis(const Plan& plan, const CurrentPatch& patch, int axis) {
   const Grid& grid = plan.grid();
   const Component c = patch.component;
-  const bool has_half_cells = axis < grid.dimensions() && !is_staggered(c, axis) && !grid.is_periodic(axis);
+  const Grid& whole = plan.problem->grid;
+  const bool has_half_cells = axis < whole.dimensions() && !is_staggered(c, axis) && !whole.is_periodic(axis);
+  const int kept_end = grid.distinct_samples(c).hi[axis];
 
   const int first = plan.layout.active.lo[axis];
   const int end = plan.layout.active.hi[axis];
   std::multimap<int, int> ghosts_by_image;
   for (int i = first; i < 0; ++i) ghosts_by_image.emplace(grid.image(c, axis, i).index, i);
   if (!grid.walls[axis][1].conducts()) {
-    for (int i = grid.distinct_samples(c).hi[axis]; i < end; ++i)
-      ghosts_by_image.emplace(grid.image(c, axis, i).index, i);
+    for (int i = kept_end; i < end; ++i) ghosts_by_image.emplace(grid.image(c, axis, i).index, i);
   }
 
   AxisFolds folds;
   for (int i = patch.box.lo[axis]; i < patch.box.hi[axis]; ++i) {
-    const Image image = grid.image(c, axis, i);
-    const bool is_on_wall = has_half_cells && (image.index == 0 || image.index == grid.cells[axis]);
+    const Image image = whole.image(c, axis, i);
+    if (image.index >= kept_end) continue;
+    const bool is_on_wall = has_half_cells && (image.index == 0 || image.index == whole.cells[axis]);
     const int factor = is_on_wall ? 2 * image.sign : image.sign;
     if (image.index >= first && image.index < end) folds[image.index].push_back({i, factor});
     for (auto [ghost, last] = ghosts_by_image.equal_range(image.index); ghost != last; ++ghost) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/model/symmetry.hpp"
 #include "solver/plan/cpml.hpp"
 #include "solver/plan/initial.hpp"
 #include "solver/plan/media.hpp"
@@ -46,7 +47,7 @@ std::int64_t predict_drive_slots(const Problem& problem, const Box& active) {
 
 Footprint predict_footprint(const Problem& problem, std::span<const Tap> taps, Precision precision,
                             const Share& share) {
-  const Grid& grid = problem.grid;
+  const Grid grid = kept_grid(problem);
   const Layout layout = make_layout(grid, share);
   const Box& owned = layout.owned;
   const std::int64_t bytes = bytes_of(precision);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solver/model/field_unit.hpp"
+#include "solver/model/symmetry.hpp"
 #include "solver/plan/absorber.hpp"
 #include "solver/plan/cpml.hpp"
 #include "solver/plan/footprint.hpp"
@@ -150,11 +151,13 @@ void add_taps(Plan& plan, std::span<const Tap> taps) {
 
 std::shared_ptr<const Plan> make_plan(const Problem& problem, std::span<const Tap> taps, Precision precision,
                                       const Share& share) {
+  const Grid kept = kept_grid(problem);
   auto plan = std::make_shared<Plan>(Plan{.problem = &problem,
+                                          .kept = kept,
                                           .precision = precision,
                                           .unit = field_unit(problem, precision),
                                           .share = share,
-                                          .layout = make_layout(problem.grid, share)});
+                                          .layout = make_layout(kept, share)});
   add_fields(*plan);
   add_stretch(*plan);
   {

@@ -31,6 +31,7 @@ using AxisTables = std::array<std::array<std::vector<double>, 3>, 2>;
 /// A problem turned into arrays and lists: all that a kernel needs, and nothing that changes while it runs.
 struct Plan {
   const Problem* problem = nullptr;
+  Grid kept;  // the problem's grid, up to its planes of symmetry
   Precision precision = Precision::float32;
   double unit = 1;  // of the state, and of all that a kernel makes of it: see `field_unit`
   Share share;
@@ -50,7 +51,7 @@ struct Plan {
   Recording recording;
   int batch_steps = 1;  // how many steps the buffers of drives and taps hold
 
-  const Grid& grid() const { return problem->grid; }
+  const Grid& grid() const { return kept; }
   Model model() const { return problem->grid.model; }
   bool is_stretched() const { return !stretch[0][0].empty(); }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solver/core/errors.hpp"
+#include "solver/model/symmetry.hpp"
 #include "solver/run/event_schedule.hpp"
 
 namespace fdtd {
@@ -22,7 +23,7 @@ KernelTiming time_kernel(const Job& job, Executor& executor, const Kernel& kerne
 
   const std::unique_ptr<Stepper> stepper = executor.make_stepper(kernel);
   stepper->start();
-  BatchSizer batches(problem.grid.cells.product(), kernel.backend == "cuda", stepper->depth(),
+  BatchSizer batches(kept_grid(problem).cells.product(), kernel.backend == "cuda", stepper->depth(),
                      stepper->take_traces().size());
   const Step warm_up = stepper->depth();  // the first pass loads code and touches fresh pages
   stepper->advance(0, warm_up);

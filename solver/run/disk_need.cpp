@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/model/symmetry.hpp"
 #include "solver/model/wrapping.hpp"
 #include "solver/plan/cpml.hpp"
 #include "solver/run/material_maps.hpp"
@@ -26,12 +27,12 @@ double samples_in_chunks(const Grid& grid, const Region& region) {
 
 // Each pole has two values for each component of E.
 double pole_values(const Problem& problem) {
-  const Grid& grid = problem.grid;
+  const Grid grid = kept_grid(problem);
   std::vector<double> by_material(problem.materials.size());
   const double everywhere = samples_in_chunks(grid, grid.extent());
   by_material[problem.background] = everywhere;
   for (const Shape& shape : problem.geometry)
-    by_material[shape.material] += samples_in_chunks(grid, wrapped_bounds(grid, shape));
+    by_material[shape.material] += samples_in_chunks(grid, wrapped_bounds(problem.grid, shape));
   double values = 0;
   for (std::size_t k = 0; k < by_material.size(); ++k) {
     values += std::min(by_material[k], everywhere) * static_cast<double>(problem.materials[k].poles.size());
@@ -41,7 +42,7 @@ double pole_values(const Problem& problem) {
 }
 
 double state_values(const Problem& problem) {
-  const Grid& grid = problem.grid;
+  const Grid grid = kept_grid(problem);
   const std::size_t fields = grid.model == Model::wave1d ? 2 : components(grid.model).size();
   double values = static_cast<double>(grid.nodes().size()) * static_cast<double>(fields);
   for (const CpmlSlab& slab : layer_slabs(grid, WallType::cpml, grid.nodes()))

@@ -9,6 +9,8 @@
 #include "solver/run/devices.hpp"
 #include "solver/run/job_memory.hpp"
 #include "solver/run/scaled_stepper.hpp"
+#include "solver/run/symmetry/scene_symmetry.hpp"
+#include "solver/run/symmetry/unfolded_stepper.hpp"
 
 namespace fdtd {
 
@@ -23,6 +25,11 @@ std::span<const Tap> Executor::unchecked_taps() {
   return *taps_;
 }
 
+void Executor::check_symmetry() {
+  if (!has_checked_symmetry_) require_symmetry(job_.problem);
+  has_checked_symmetry_ = true;
+}
+
 LocalExecutor::LocalExecutor(const Job& job, const RankResources& resources) : Executor(job), resources_(resources) {
   use_threads(job.run.threads > 0 ? job.run.threads : resources.threads);
 }
@@ -32,8 +39,11 @@ KernelChoice LocalExecutor::choose_kernel(const RunSettings& settings) {
 }
 
 std::unique_ptr<Stepper> LocalExecutor::make_stepper(const Kernel& kernel) {
+  const bool is_alone = resources_.share.ranks == 1;  // the steppers of ranks are joined before they are unfolded
+  if (is_alone) check_symmetry();
   if (!plan_) plan_ = make_plan(job_.problem, unchecked_taps(), job_.run.precision, resources_.share);
-  return in_si_units(kernel.make_stepper(plan_), plan_->unit);
+  std::unique_ptr<Stepper> stepper = in_si_units(kernel.make_stepper(plan_), plan_->unit);
+  return is_alone ? unfolded(std::move(stepper), job_) : std::move(stepper);
 }
 
 std::vector<MaterialMap> LocalExecutor::material_maps(MapUse /*use*/) { return fdtd::material_maps(job_.problem); }

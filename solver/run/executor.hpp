@@ -46,11 +46,14 @@ class Executor {
  protected:
   /// `taps` without the check, which may solve for modes, and which one process makes for all.
   std::span<const Tap> unchecked_taps();
+  /// The first call throws InputError if the scene lacks a symmetry that it claims. One process checks for all.
+  void check_symmetry();
 
   const Job& job_;
 
  private:
   bool has_checked_monitors_ = false;
+  bool has_checked_symmetry_ = false;
   std::optional<std::vector<Tap>> taps_;
 };
 

@@ -8,6 +8,7 @@
 #include "solver/core/errors.hpp"
 #include "solver/cpu/steppers.hpp"
 #include "solver/cuda/steppers.hpp"
+#include "solver/model/symmetry.hpp"
 #include "solver/plan/footprint.hpp"
 #include "solver/run/devices.hpp"
 
@@ -37,7 +38,7 @@ bool has_processor(const Kernel& kernel) { return kernel.backend == "cpu" || !su
 // cuda/blocked in 2D lists the lossy packs of its overlapping tiles, in 16 bytes each.
 std::int64_t predict_tiling_bytes(const Problem& problem, Precision precision, const Share& share,
                                   const Footprint& footprint) {
-  const Layout layout = make_layout(problem.grid, share);
+  const Layout layout = make_layout(kept_grid(problem), share);
   const std::int64_t array = layout.room(1) * bytes_of(precision);
   const std::int64_t beside_fields =
       footprint.state - layout.room(field_count(problem.grid.model)) * bytes_of(precision);
@@ -140,7 +141,7 @@ KernelChoice choose_kernel(const Problem& problem, std::span<const Tap> taps, co
     if (first_shortage.empty()) first_shortage = shortage;
   }
   throw InputError(fmt::format("grid: {} cells are too many for memory: {}; use fewer cells{}, or more ranks{}",
-                               problem.grid.cells.product(), first_shortage,
+                               kept_grid(problem).cells.product(), first_shortage,
                                settings.precision == Precision::float64 ? " or float32" : "",
                                resources.ranks_on_node > 1 ? " on more GPUs or machines" : ""));
 }

@@ -7,6 +7,7 @@
 
 #include "solver/core/errors.hpp"
 #include "solver/cuda/gpu.hpp"
+#include "solver/model/symmetry.hpp"
 #include "solver/run/divergence.hpp"
 #include "solver/run/final_analysis.hpp"
 #include "solver/run/growth.hpp"
@@ -22,7 +23,8 @@ Loop::Loop(const Job& job, const Kernel& kernel, Executor& executor, Stepper& st
       schedule_(job),
       state_(control.resume ? std::move(*control.resume) : LoopState{}),
       records_(job.problem, job.output.timing_batch, state_.signals),
-      batches_(job.problem.grid.cells.product(), kernel.backend == "cuda", stepper.depth(), records_.row_length()),
+      batches_(kept_grid(job.problem).cells.product(), kernel.backend == "cuda", stepper.depth(),
+               records_.row_length()),
       summary_{.first_step = state_.step},
       decay_(job, executor.taps(), schedule_, stepper, state_),
       finite_step_(control.resume ? state_.step : -1),

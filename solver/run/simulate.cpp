@@ -6,6 +6,7 @@
 
 #include "solver/core/errors.hpp"
 #include "solver/model/stability.hpp"
+#include "solver/model/symmetry.hpp"
 #include "solver/run/simulation.hpp"
 
 namespace fdtd {
@@ -58,6 +59,9 @@ void require_runnable(const Problem& problem) {
   if (const double limit = stability_limit(problem).dt; !(problem.dt > 0 && problem.dt <= limit * (1 + 1e-12))) {
     throw InputError(
         fmt::format("Problem::dt = {:g} s: use a positive step up to the stability limit, {:g} s", problem.dt, limit));
+  }
+  if (const std::vector<Finding> faults = find_symmetry_conflicts(problem); !faults.empty()) {
+    throw InputError(fmt::format("{}: {}", faults.front().key, faults.front().message));
   }
   if (problem.steps < 1) throw InputError("Problem::steps must be at least 1");
 }

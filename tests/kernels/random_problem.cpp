@@ -230,9 +230,27 @@ class SceneDrawer {
   Grid& grid_ = problem_.grid;
 };
 
+// Kernels must agree even if the scene lacks the symmetry. Its own generator leaves the rest of a scene alone.
+void draw_symmetry_planes(Problem& problem, unsigned seed) {
+  std::mt19937 random(seed + 1);
+  for (int axis = 0; axis < problem.grid.dimensions(); ++axis) {
+    const int n = problem.grid.cells[axis];
+    if (n % 2 == 1 || random() % 5 == 0) continue;
+    problem.symmetry[axis] = random() % 2 == 0 ? WallType::pec : WallType::pmc;
+    auto& [lower, upper] = problem.grid.walls[axis];
+    lower.cells = std::min(lower.cells, n / 2 - 1);
+    if (lower.has_layer() && lower.cells == 0) lower = {};
+    upper = lower;
+  }
+}
+
 }  // namespace
 
-Problem random_problem(Model model, Index3 cells, unsigned seed) { return SceneDrawer(model, cells, seed).draw(); }
+Problem random_problem(Model model, Index3 cells, unsigned seed) {
+  Problem problem = SceneDrawer(model, cells, seed).draw();
+  if (seed % 4 == 3 || seed % 12 == 6) draw_symmetry_planes(problem, seed);
+  return problem;
+}
 
 bool is_graded_scene(unsigned seed) { return seed % 5 == 1 || seed % 5 == 4; }
 

@@ -5,7 +5,8 @@
 namespace fdtd {
 
 /// Any mix of walls, materials, sources and monitors on a grid of unequal spacings, from random initial fields.
-/// Positions favour the walls, the corners and the seams of tiles.
+/// Positions favour the walls, the corners and the seams of tiles. A third of the seeds get planes of symmetry, on axes
+/// with an even number of cells.
 Problem random_problem(Model model, Index3 cells, unsigned seed);
 
 /// The ways to make each wall of a model periodic, magnetic or conducting. A conducting one may have any layer.

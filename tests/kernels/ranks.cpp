@@ -7,6 +7,7 @@
 #include "solver/cpu/steppers.hpp"
 #include "solver/cuda/gpu.hpp"
 #include "solver/cuda/steppers.hpp"
+#include "solver/model/symmetry.hpp"
 #include "solver/run/kernels.hpp"
 #include "tests/kernels/outcome.hpp"
 #include "tests/kernels/random_problem.hpp"
@@ -92,7 +93,7 @@ Outcome joined(const std::vector<Outcome>& shares, Outcome whole) {
 
 // The ranks take turns with the kernels given.
 void check_split(const Problem& problem, unsigned seed, Step steps, const std::vector<StepperMaker>& kernels) {
-  const int ranks = std::min(2 + static_cast<int>(seed % 3), most_ranks(problem.grid));
+  const int ranks = std::min(2 + static_cast<int>(seed % 3), most_ranks(kept_grid(problem)));
   const Index3 cells = problem.grid.cells;
   CAPTURE(name_of(problem.grid.model), seed, cells.x, cells.y, cells.z, ranks);
   const Outcome expected = run_share(problem, Share{}, make_cpu_reference, steps);

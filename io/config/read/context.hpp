@@ -44,6 +44,7 @@ struct Context {
 // Each of these fills its part of `context.job`, from the whole config. They run in this order.
 void read_grid(const Value& config, Context& context);
 void read_boundaries(const Value& config, Context& context);
+void read_symmetry(const Value& config, Context& context);
 void read_materials(const Value& config, Context& context);
 void read_geometry(const Value& config, Context& context);
 void read_time(const Value& config, Context& context);

@@ -24,6 +24,9 @@ std::unique_ptr<Emitter> make_emitter(const Problem& problem, const Source& sour
 std::unique_ptr<Emitter> make_emitter(const Problem& problem, const Source& source, const PlaneWave& form);
 std::unique_ptr<Emitter> make_emitter(const Problem& problem, const Source& source, const ModeSource& form);
 
+/// One for each source. Throws InputError, with the source's key, if one cannot work as asked.
+std::vector<std::unique_ptr<Emitter>> make_emitters(const Problem& problem);
+
 /// A waveform that is switched on at t = 0, as the grid is at rest before then.
 inline double causal_value(const Waveform& waveform, double time) { return time < 0 ? 0 : value_at(waveform, time); }
 

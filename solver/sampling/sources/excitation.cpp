@@ -6,7 +6,6 @@
 #include "solver/sampling/sources/emitter.hpp"
 
 namespace fdtd {
-namespace {
 
 std::vector<std::unique_ptr<Emitter>> make_emitters(const Problem& problem) {
   std::vector<std::unique_ptr<Emitter>> emitters;
@@ -20,6 +19,8 @@ std::vector<std::unique_ptr<Emitter>> make_emitters(const Problem& problem) {
   }
   return emitters;
 }
+
+namespace {
 
 class EmitterSeries final : public Series {
  public:
