@@ -6,7 +6,7 @@ import numpy as np
 import outputs
 import pytest
 import yaml
-from random_scenes import COMPONENTS, random_scene
+from random_scenes import COMPONENTS, random_scene, symmetric_scene
 
 TESTS = Path(__file__).resolve().parents[1]
 SCENARIOS = sorted(TESTS.parent.glob("scenarios/*/config.yaml"))
@@ -27,6 +27,13 @@ def assert_any_count_gives_the_same(fdtd, mpi, config, *flags):
 @pytest.mark.parametrize("model", COMPONENTS)
 def test_random_scene(fdtd, mpi, model, seed):
     assert_any_count_gives_the_same(fdtd, mpi, random_scene(model, seed))
+
+
+@pytest.mark.parametrize(("model", "seed"), [("tez", 1), ("maxwell3d", 2)])
+def test_random_scene_with_planes_of_symmetry(fdtd, mpi, model, seed):
+    scene = symmetric_scene(model, seed)
+    scene["output"]["checkpoint"] = {"every": 1000}
+    resume_in_turns(fdtd, mpi, scene, [(3, 23), (1, 46), (2, 60)])
 
 
 @pytest.mark.parametrize("config", SCENARIOS, ids=lambda path: path.parent.name)

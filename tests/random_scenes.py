@@ -84,3 +84,40 @@ def random_scene(model, seed):
     if rng.random() < 0.4:
         scene["grid"] = {"nodes": {axis: random_nodes(rng, n) for axis, n in zip(axes, cells)}}
     return scene
+
+
+def mirror_sign(component, axis, plane):
+    is_staggered = component != "u" and (component[1] == axis) == (component[0] == "E")
+    return 1 if is_staggered == (plane in ("pec", "fixed")) else -1
+
+
+def with_images(items, axis, length, plane):
+    """Each shape, source or initial field is followed by its image in the middle of an axis that starts at 0."""
+    for item in items:
+        image = item | {"center": [length - at if name == axis else at for name, at in zip("xyz", item["center"])]}
+        if "component" in item:
+            image["amplitude"] = item.get("amplitude", 1) * mirror_sign(item["component"], axis, plane)
+        yield from (item, image)
+
+
+def symmetric_scene(model, seed):
+    """A random scene, mirrored in one plane or more. Its monitors and snapshots still fall anywhere."""
+    scene, rng = random_scene(model, seed), random.Random(f"planes {model} {seed}")
+    grid, walls = scene["grid"], scene["boundaries"]
+    axes = "xyz"[: len(scene["sources"][0]["center"])]
+    kinds = ["fixed", "free"] if model == "wave1d" else ["pec", "pmc"]
+    scene["symmetry"] = {axis: rng.choice(kinds) for axis in rng.sample(axes, rng.randint(1, len(axes)))}
+    for axis, plane in scene["symmetry"].items():
+        if "nodes" in grid:
+            length = grid["nodes"][axis][-1]
+            lower = grid["nodes"][axis][: length // 2]
+            grid["nodes"][axis] = [*lower, length / 2, *(length - node for node in reversed(lower))]
+        else:
+            length = grid["cells"][axes.index(axis)] = (grid["cells"][axes.index(axis)] + 1) // 2 * 2
+        if axis not in walls:
+            walls[f"{axis}_max"] = walls[f"{axis}_min"]
+        elif mirror_sign(COMPONENTS[model][0], axis, plane) < 0:
+            scene["initial"] = []  # an odd pair of Gaussians would jump at the seam
+        for key in ("geometry", "sources", "initial"):
+            scene[key] = list(with_images(scene[key], axis, length, plane))
+    return scene
