@@ -6,6 +6,9 @@
 
 #include "solver/core/first_failure.hpp"
 #include "solver/mesh/mesher.hpp"
+#include "solver/model/symmetry.hpp"
+#include "solver/run/snapshots.hpp"
+#include "solver/run/symmetry/unfolded_frame.hpp"
 #include "solver/stepping/stepper.hpp"
 
 namespace fdtd {
@@ -67,6 +70,22 @@ bool has_conductor(const Problem& problem) {
   return any_material_in_scene(problem, [](const Material& material) { return material.conductivity > 0; });
 }
 
+// Meshes only the kept part of what is asked for.
+MaterialMap mirrored_map(const Problem& problem, MaterialMap map) {
+  if (mirror_copies(problem.symmetry) == 1) return map;
+  Symmetry even = problem.symmetry;  // a medium never changes its sign
+  for (std::optional<WallType>& plane : even) plane = plane ? std::optional(WallType::pmc) : std::nullopt;
+  map.values = [&problem, even, kept = std::move(map.values)](const Box& nodes, Index3 stride) {
+    const auto frame = unfolded_frame(
+        problem.grid, even, Precision::float32, {Component::u, nodes, stride},
+        [&](const FrameRequest& part) { return std::make_unique<ArrivedFrame<float>>(kept(part.box, part.stride)); });
+    const std::span<const std::byte> bytes = frame->wait();
+    const auto* first = reinterpret_cast<const float*>(bytes.data());
+    return std::vector(first, first + bytes.size() / sizeof(float));
+  };
+  return map;
+}
+
 }  // namespace
 
 int material_map_count(const Problem& problem) {
@@ -77,7 +96,7 @@ int material_map_count(const Problem& problem) {
 std::vector<MaterialMap> material_maps(const Problem& problem) {
   const auto mesher = std::make_shared<const Mesher>(problem);
   const auto display = [mesher](const Box& nodes, Index3 stride) { return mesher->display_values(nodes, stride); };
-  if (problem.grid.model == Model::wave1d) return {{"speed", "m/s", display}};
+  if (problem.grid.model == Model::wave1d) return {mirrored_map(problem, {"speed", "m/s", display})};
 
   std::vector<MaterialMap> maps{{"epsilon", "1", display}};
   const auto add = [&](const char* name, const char* units, MediumProperty property) {
@@ -91,6 +110,7 @@ std::vector<MaterialMap> material_maps(const Problem& problem) {
   if (has_conductor(problem)) {
     add("conductivity", "S/m", [](const Medium& medium) { return medium.conductivity; });
   }
+  for (MaterialMap& map : maps) map = mirrored_map(problem, std::move(map));
   return maps;
 }
 

@@ -162,6 +162,11 @@ REFUSED = {
     "a longer metal": ({"geometry": [box([3, -3], [5, 4], "pec")]}, "shapes are not symmetric"),
     "a lone sheet": ({"geometry": [box([3, 2], [5, 2], "pec")]}, "shapes are not symmetric"),
     "a lone wire": ({"geometry": [box([3, 2], [3, 2], "pec")]}, "shapes are not symmetric"),
+    "a covered image": ({"geometry": [disc([2, 3]), box([0, -9], [9, 9], "gold"), disc([2, -3])]}, "shapes are not"),
+    "a skew polygon": (
+        {"geometry": [{"shape": "polygon", "vertices": [[0, -3], [4, -3], [5, 3], [1, 3]], "material": "glass"}]},
+        "shapes are not symmetric",
+    ),
     "another metal": ({"geometry": [disc([2, 3], 2, "gold"), disc([2, -3], 2, "vacuum")]}, "geometry.1"),
     "another mu": ({"materials": {"glass": {"mu": 2}}, "geometry": [disc([2, 3])]}, "shapes are not symmetric"),
     "a lone source": ({"sources": [current("Ez", [1, 2])]}, "sources.0 has no mirror image"),
@@ -195,7 +200,9 @@ def test_what_lacks_the_symmetry_is_refused(fdtd, case):
 
 ACCEPTED = {
     "rounded corners": {"geometry": [disc([2, 3]), disc([2.0001, -3.0002])]},
-    "sheets halfway between nodes": {"geometry": [box([3, y], [6, y], "pec") for y in (-2.5, 2.5)]},
+    "sheets halfway between nodes": {
+        "geometry": [box([3, 2.5], [6, 2.5], "pec"), box([3, -2.5], [4, -2.5], "pec"), box([4, -2.5], [6, -2.5], "pec")]
+    },
     "a hidden shape": {"geometry": [disc([0, 2], 1, "gold"), box([-4, -5], [4, 5])]},
     "two names": {
         "materials": dict.fromkeys("ab", FLAT["materials"]["gold"]),

@@ -12,6 +12,7 @@
 #include "solver/model/symmetry.hpp"
 #include "solver/plan/brick_mesher.hpp"
 #include "solver/run/stopwatch.hpp"
+#include "solver/run/symmetry/drawn_symmetry.hpp"
 
 namespace fdtd {
 namespace {
@@ -207,7 +208,8 @@ std::int64_t scattering_step(std::int64_t count) {
 
 MediaSymmetry compare_mirrored_media(const Problem& problem, std::array<bool, 3> axes, double most_seconds) {
   MediaSymmetry result;
-  if (problem.geometry.empty()) return result;
+  for (int axis = 0; axis < 3; ++axis) axes[axis] = axes[axis] && !is_drawn_symmetrically(problem, axis);
+  if (axes == std::array<bool, 3>{}) return result;
   const Stopwatch clock;
   MirrorComparison comparison(problem, axes);
   const Box rows = comparison.lower_rows();

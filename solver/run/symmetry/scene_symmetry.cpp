@@ -53,6 +53,13 @@ std::string describe_unmatched(const Problem& problem, const ExcitationSymmetry&
     return fmt::format("{} has the opposite symmetry about {}; use {}: {}", name, plane_place(grid, axis), "xyz"[axis],
                        plane_word(grid.model, other));
   }
+  const auto is_wave = [](const Source& source) { return std::holds_alternative<PlaneWave>(source.form); };
+  if (problem.initial.empty() && std::ranges::all_of(problem.sources, is_wave)) {
+    return fmt::format(
+        "{} has no mirror image about {}, the middle of the grid; a plane wave needs its box centred there, its "
+        "direction along the plane, and its polarization along or across it",
+        name, plane_place(grid, axis));
+  }
   const char* rule = plane == WallType::pec ? "E along it and H across it" : "E across it and H along it";
   if (grid.model == Model::wave1d) rule = plane == WallType::pec ? "u" : "nothing";
   return fmt::format(

@@ -7,7 +7,7 @@
 
 namespace fdtd {
 
-/// Throws InputError if the shapes, sources or initial fields lack a symmetry that the problem claims. It takes about
+/// Throws InputError if the shapes, sources or initial fields lack a symmetry that the problem claims. It may take
 /// as long as meshing the whole grid.
 void require_symmetry(const Problem& problem);
 

@@ -24,19 +24,19 @@ struct CapturedRange {
   std::vector<PixelSide> sides;
 };
 
-std::vector<PixelSide> pixel_sides(const Problem& problem, const FrameRequest& request, int axis) {
+std::vector<PixelSide> pixel_sides(const Grid& grid, const Symmetry& symmetry, const FrameRequest& request, int axis) {
   const int lowest = request.box.lo[axis];
   const int pixels = request.shape()[axis];
-  if (!problem.symmetry[axis]) return {{0, pixels, lowest}};
+  if (!symmetry[axis]) return {{0, pixels, lowest}};
   const Component lattice = request.on_nodes ? Component::u : request.component;
-  const int kept_end = mirror_index(problem.grid, lattice, axis, 0) / 2 + 1;
+  const int kept_end = mirror_index(grid, lattice, axis, 0) / 2 + 1;
   const int kept = std::min(ceil_div(std::max(kept_end - lowest, 0), request.stride[axis]), pixels);
   std::vector<PixelSide> sides;
   if (kept > 0) sides.push_back({0, kept, lowest});
   if (kept == pixels) return sides;
   const int highest = lowest + (pixels - 1) * request.stride[axis];
-  sides.push_back({kept, pixels - kept, mirror_index(problem.grid, lattice, axis, highest), true,
-                   mirror_sign(*problem.symmetry[axis], request.component, axis)});
+  sides.push_back({kept, pixels - kept, mirror_index(grid, lattice, axis, highest), true,
+                   mirror_sign(*symmetry[axis], request.component, axis)});
   return sides;
 }
 
@@ -105,12 +105,12 @@ class UnfoldedFrame final : public PendingFrame {
 
 }  // namespace
 
-std::unique_ptr<PendingFrame> capture_unfolded(Stepper& stepper, const Problem& problem, Precision precision,
-                                               const FrameRequest& request) {
-  if (request.box.empty()) return stepper.capture(request);
+std::unique_ptr<PendingFrame> unfolded_frame(const Grid& grid, const Symmetry& symmetry, Precision precision,
+                                             const FrameRequest& request, const KeptFrames& capture) {
+  if (request.box.empty()) return capture(request);
   std::array<std::vector<CapturedRange>, 3> ranges;
   for (int axis = 0; axis < 3; ++axis) {
-    ranges[axis] = captured_ranges(pixel_sides(problem, request, axis), request.stride[axis]);
+    ranges[axis] = captured_ranges(pixel_sides(grid, symmetry, request, axis), request.stride[axis]);
   }
   std::vector<KeptCapture> captures;
   for (const CapturedRange& z : ranges[2]) {
@@ -118,7 +118,7 @@ std::unique_ptr<PendingFrame> capture_unfolded(Stepper& stepper, const Problem& 
       for (const CapturedRange& x : ranges[0]) {
         FrameRequest part = request;
         part.box = {{x.lowest, y.lowest, z.lowest}, {x.highest + 1, y.highest + 1, z.highest + 1}};
-        captures.push_back({part, {x.sides, y.sides, z.sides}, stepper.capture(part)});
+        captures.push_back({part, {x.sides, y.sides, z.sides}, capture(part)});
       }
     }
   }

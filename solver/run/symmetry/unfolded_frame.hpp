@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "solver/model/problem.hpp"
@@ -7,9 +8,11 @@
 
 namespace fdtd {
 
-/// A frame of the whole grid, from a stepper of the kept part. Only that part leaves the device, and the thread that
-/// waits for the frame mirrors it.
-std::unique_ptr<PendingFrame> capture_unfolded(Stepper& stepper, const Problem& problem, Precision precision,
-                                               const FrameRequest& request);
+/// Takes a frame that lies within the kept part.
+using KeptFrames = std::function<std::unique_ptr<PendingFrame>(const FrameRequest&)>;
+
+/// A frame of the whole grid, from such frames. The thread that waits for it does the mirroring.
+std::unique_ptr<PendingFrame> unfolded_frame(const Grid& grid, const Symmetry& symmetry, Precision precision,
+                                             const FrameRequest& request, const KeptFrames& capture);
 
 }  // namespace fdtd

@@ -42,7 +42,8 @@ class UnfoldedStepper final : public ForwardingStepper {
   }
 
   std::unique_ptr<PendingFrame> capture(const FrameRequest& request) override {
-    return capture_unfolded(inner(), job_.problem, job_.run.precision, request);
+    return unfolded_frame(job_.problem.grid, job_.problem.symmetry, job_.run.precision, request,
+                          [&](const FrameRequest& part) { return inner().capture(part); });
   }
 
  private:
