@@ -203,6 +203,7 @@ ACCEPTED = {
     "sheets halfway between nodes": {
         "geometry": [box([3, 2.5], [6, 2.5], "pec"), box([3, -2.5], [4, -2.5], "pec"), box([4, -2.5], [6, -2.5], "pec")]
     },
+    "a staircase of rounded corners": {"smoothing": False, "geometry": [disc([2, 3], 2.0001), disc([2, -3], 1.9999)]},
     "a hidden shape": {"geometry": [disc([0, 2], 1, "gold"), box([-4, -5], [4, 5])]},
     "two names": {
         "materials": dict.fromkeys("ab", FLAT["materials"]["gold"]),

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "solver/core/first_failure.hpp"
+#include "solver/lattice/images.hpp"
 #include "solver/mesh/mesher.hpp"
 #include "solver/model/symmetry.hpp"
 #include "solver/plan/brick_mesher.hpp"
@@ -18,6 +19,8 @@ namespace fdtd {
 namespace {
 
 constexpr double media_tolerance = 1e-6;
+// Of the contrast at a surface. Where shapes overlap, the sums that smooth a cell depend a little on their order.
+constexpr double surface_tolerance = 0.03;
 constexpr double nudge_in_cells = 0.01;
 
 // How far apart two media are: 0 if they are the same, and about 1 if they have nothing in common.
@@ -163,7 +166,8 @@ class MirrorComparison {
         const double distance = distance_(medium, image_run(k).medium);
         if (distance <= media_tolerance) {
           at.x = std::min(end, image_end);
-        } else if (grid_.is_pinned(c, at) || is_near_miss(c, at, axis, distance)) {
+        } else if (grid_.is_pinned(c, at) || distance <= surface_tolerance * contrast_around(c, at, medium) ||
+                   is_tie(c, at, axis, distance)) {
           ++at.x;
         } else {
           return SampleLocation{c, at};
@@ -173,9 +177,21 @@ class MirrorComparison {
     return std::nullopt;
   }
 
-  // A surface that passes right through a sample has to fall to one side, and a mesh's corners are rounded. Then a
-  // nudge changes the medium by more than the mismatch, and the sample and its image agree on either side of it.
-  bool is_near_miss(Component c, Index3 at, int mirror_axis, double distance) {
+  double contrast_around(Component c, Index3 at, const Medium& medium) const {
+    double contrast = 0;
+    std::vector<MediumRun> runs;
+    for (int axis = 0; axis < grid_.dimensions(); ++axis) {
+      for (const Index3 neighbour : {at - along(axis), at + along(axis)}) {
+        mesher_.row(c, image_of(grid_, c, neighbour).at, 1, runs);
+        contrast = std::max(contrast, distance_(medium, runs.front().medium));
+      }
+    }
+    return contrast;
+  }
+
+  // Without smoothing, a surface that passes right through a sample has to fall to one side. Then a nudge changes the
+  // medium by more than the mismatch, and the sample and its image agree on either side of it.
+  bool is_tie(Component c, Index3 at, int mirror_axis, double distance) {
     const Index3 image = mirrored(c, at, mirror_axis);
     for (int axis = 0; axis < grid_.dimensions(); ++axis) {
       const Medium below = nudged_.at(c, at, axis, false);

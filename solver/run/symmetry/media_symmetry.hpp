@@ -16,8 +16,8 @@ struct MediaSymmetry {
 };
 
 /// Compares the meshed media with their mirror images along some axes, so the kind of a shape does not matter.
-/// An axis along which the shapes are drawn symmetrically needs no meshing. A surface may miss its image by about a
-/// hundredth of a cell.
+/// An axis along which the shapes are drawn symmetrically needs no meshing. A surface may miss its image by a few
+/// hundredths of a cell.
 MediaSymmetry compare_mirrored_media(const Problem& problem, std::array<bool, 3> axes, double most_seconds = HUGE_VAL);
 
 }  // namespace fdtd
