@@ -45,19 +45,34 @@ void add_hints(Table& table, const Problem& problem) {
   for (const std::string& hint : symmetry_hints(problem)) table.push_back({"hint", hint});
 }
 
+void add_spacings(Table& table, const Grid& grid) {
+  if (!grid.is_graded()) {
+    return table.push_back({"spacing", lengths_text(grid, [&](int axis) { return grid.shortest_cell(axis); })});
+  }
+  double saving = 1;
+  for (int axis = 0; axis < grid.dimensions(); ++axis) {
+    std::string cells = with_prefix(grid.shortest_cell(axis), "m");
+    if (grid.is_graded(axis)) cells += " to " + with_prefix(grid.longest_cell(axis), "m");
+    table.push_back({fmt::format("spacing {}", "xyz"[axis]), cells});
+    saving *= grid.length(axis) / (grid.cells[axis] * grid.shortest_cell(axis));
+  }
+  table.push_back({"saving", fmt::format("a uniform grid of the shortest cells would have {:.{}f} times as many",
+                                         saving, saving < 10 ? 2 : 0)});
+}
+
 Table describe_problem(const Problem& problem) {
   const Grid& grid = problem.grid;
   const StabilityLimit limit = stability_limit(problem);
-  return {{"model", std::string(name_of(grid.model))},
-          {"grid", grid_text(problem)},
-          {"spacing", lengths_text(grid, [&](int axis) { return grid.shortest_cell(axis); })},
-          {"size", lengths_text(grid, [&](int axis) { return grid.length(axis); })},
-          {"dt", fmt::format("{:.6g} s ({:.3g} of the stability limit{})", problem.dt, problem.dt / limit.dt,
-                             limit.material.empty() ? "" : ", which " + limit.material + " sets")},
-          {"steps",
-           fmt::format("{} ({}){}", problem.steps, with_prefix(static_cast<double>(problem.steps) * problem.dt, "s"),
-                       problem.until_decayed ? ", or fewer if the fields decay" : "")},
-          {"resolution", resolution_text(problem)}};
+  Table table{{"model", std::string(name_of(grid.model))}, {"grid", grid_text(problem)}};
+  add_spacings(table, grid);
+  table.push_back({"size", lengths_text(grid, [&](int axis) { return grid.length(axis); })});
+  table.push_back({"dt", fmt::format("{:.6g} s ({:.3g} of the stability limit{})", problem.dt, problem.dt / limit.dt,
+                                     limit.material.empty() ? "" : ", which " + limit.material + " sets")});
+  table.push_back({"steps", fmt::format("{} ({}){}", problem.steps,
+                                        with_prefix(static_cast<double>(problem.steps) * problem.dt, "s"),
+                                        problem.until_decayed ? ", or fewer if the fields decay" : "")});
+  table.push_back({"resolution", resolution_text(problem)});
+  return table;
 }
 
 std::string memory_text(const Job& job, std::span<const Tap> taps, const Kernel& kernel, const Share& share) {

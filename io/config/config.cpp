@@ -1,6 +1,7 @@
 #include "io/config/config.hpp"
 
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -47,8 +48,8 @@ void read_sections(const Value& config, Context& context) {
   if (config["version"].integer(1, limits::steps) != 1) {
     config["version"].reject("this fdtd reads version 1 only; use a newer fdtd");
   }
-  for (const auto read : {read_grid, read_boundaries, read_symmetry, read_materials, read_geometry, read_time,
-                          read_initial_fields, read_sources, read_monitors, read_output, read_run}) {
+  for (const auto read : {read_grid, read_boundaries, read_symmetry, read_materials, read_geometry, read_sources,
+                          read_initial_fields, read_monitors, finish_grid, read_time, read_output, read_run}) {
     read(config, context);
   }
   if (context.knows_model) config.reject_unread();
@@ -72,6 +73,13 @@ void report_findings(const std::vector<Finding>& findings, Setting& root, Diagno
   }
 }
 
+// Tells one automatic mesh from another, should the mesher change.
+std::string mesh_summary(const Grid& grid, int axis) {
+  double moment = 0;
+  for (int i = 0; i < grid.cells[axis]; ++i) moment += grid.width_at(axis, i + 0.5) * std::sqrt(i + 1);
+  return fmt::format("{} cells with the checksum {:.9g}", grid.cells[axis], moment / grid.length(axis));
+}
+
 // All but the run's length, the processor, the output folder and the intervals of checkpoints and timings.
 std::string identity_of(Setting& root, const Problem& problem) {
   std::string identity = fmt::format("time.dt: {}\n", exact_text(problem.dt));
@@ -79,6 +87,9 @@ std::string identity_of(Setting& root, const Problem& problem) {
        {"model", "grid", "boundaries", "symmetry", "materials", "background", "geometry", "smoothing", "initial",
         "sources", "monitors", "output.snapshots", "run.precision"}) {
     identity += identity_lines(root.descendant(path));
+  }
+  for (int axis = 0; axis < problem.grid.dimensions() && !root.descendant("grid.growth").resolved.empty(); ++axis) {
+    identity += fmt::format("grid.nodes.{}: {}\n", "xyz"[axis], mesh_summary(problem.grid, axis));
   }
   return identity;
 }

@@ -57,7 +57,16 @@ std::vector<Mapping> all_mappings() {
           {"origin", "vector", "The lower corner", "0"},
           {"min", "vector", "The lower corner; goes with max, in place of origin and size"},
           max_key,
+          {"cells_per_wavelength", "number", "Makes a graded mesh with this many in each medium, in place of cells or spacing"},
+          {"frequency", "quantity", "Where that is counted; by default the highest monitored, else the highest excited"},
+          wavelength_key,
+          {"growth", "number", "The largest ratio of neighbouring cells in a graded mesh", "1.3"},
+          {"refine", "[refinement]", "Finer cells in some places; spacing is then the coarsest"},
           {"nodes", "nodes", "Every node of each axis, in place of all other keys"}}},
+      {"refinement", {
+          center_key, size_key, min_key, max_key,
+          {"material", "text", "Refines the bounds of each shape of this material, in place of a region"},
+          {"spacing", "vector", "The longest cell there along each axis; .inf leaves an axis alone", required}}},
       {"nodes", {
           {"x", "[quantity]", "The rising coordinates of the nodes along x, both walls included", required},
           {"y", "[quantity]", "The same along y (2D and 3D)", "", maxwell},

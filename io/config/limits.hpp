@@ -11,7 +11,7 @@ inline constexpr std::int64_t values = 4'000'000;  // in a config, with its alia
 inline constexpr int nesting = 32;
 
 inline constexpr std::int64_t cells_per_axis = 1 << 30;
-inline constexpr std::int64_t graded_cells = 1'000'000;  // along one graded axis
+inline constexpr std::int64_t refinements = 1000;
 inline constexpr std::int64_t cells = 10'000'000'000'000;
 inline constexpr std::int64_t steps = 1'000'000'000'000;
 inline constexpr std::int64_t shapes = 500'000;

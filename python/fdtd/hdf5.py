@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from xarray.backends import BackendArray
 from xarray.core import indexing
 
+SCALE_ATTRIBUTES = ("DIMENSION_LIST", "DIMENSION_LABELS")  # HDF5's own, which tie a dataset to its coordinates
+
 
 class OpenFile:
     """An HDF5 file that stays open until `close`, or for as long as anything read from it is in use."""
@@ -35,7 +37,8 @@ class OpenFile:
 
 def attributes(node: h5py.HLObject) -> dict[str, Any]:
     """A group's or dataset's attributes, with text and numbers as Python's own types."""
-    values = {name: value.item() if isinstance(value, np.generic) else value for name, value in node.attrs.items()}
+    stored = {name: node.attrs[name] for name in node.attrs if name not in SCALE_ATTRIBUTES}
+    values = {name: value.item() if isinstance(value, np.generic) else value for name, value in stored.items()}
     return {name: value.decode() if isinstance(value, bytes) else value for name, value in values.items()}
 
 

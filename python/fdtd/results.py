@@ -108,7 +108,7 @@ class Results:
             datasets |= axes
             axes = {}
         coords = {name: xr.Variable(name, axis[:rows], attributes(axis)) for name, axis in axes.items()}
-        lattices = _named_lattices({name: data for name, data in datasets.items() if "origin" in data.attrs})
+        lattices = _named_lattices({name: data for name, data in datasets.items() if _is_spatial(data)})
         variables = {}
         for name, dataset in datasets.items():
             space = lattices.get(name, {})
@@ -132,8 +132,14 @@ def read_materials(file: OpenFile) -> xr.Dataset:
     return materials
 
 
+def _is_spatial(dataset: h5py.Dataset) -> bool:
+    return "origin" in dataset.attrs or "DIMENSION_LIST" in dataset.attrs
+
+
 def _space_coordinates(dataset: h5py.Dataset) -> dict[str, xr.Variable]:
     """The coordinates of a dataset's last axes, slowest first."""
+    if "origin" not in dataset.attrs:
+        return {d.label: xr.Variable(d.label, d[0][:], {"units": "m"}) for d in dataset.dims if d.label}
     origin, spacing = (np.atleast_1d(dataset.attrs[name]) for name in ("origin", "spacing"))
     axes = zip("xyz", origin, spacing, reversed(dataset.shape))
     coordinates = [(axis, xr.Variable(axis, low + step * np.arange(n), {"units": "m"})) for axis, low, step, n in axes]

@@ -34,6 +34,21 @@ struct PowerError {
   double frequency = 0;
 };
 
+void add_cells_at_wall(Grid& grid, int axis, int side, int count) {
+  if (!grid.is_graded(axis)) {
+    if (side == 0) grid.origin[axis] = grid.coordinate_at(axis, -count);
+    grid.cells[axis] += count;
+    return;
+  }
+  std::vector<double> nodes = grid.graded[axis].nodes();
+  for (int i = 1; i <= count; ++i) {
+    const double way = i * grid.wall_cell(axis, side);
+    nodes.push_back(side == 0 ? grid.lower(axis) - way : grid.upper(axis) + way);
+  }
+  std::ranges::sort(nodes);
+  grid.set_nodes(axis, std::move(nodes));
+}
+
 // The worst error of a source's power, if each CPML were at least `cells` thick and its inner face stayed where it is.
 PowerError worst_power_error(const Problem& problem, const Source& source, const std::vector<double>& frequencies,
                              int cells) {
@@ -48,8 +63,7 @@ PowerError worst_power_error(const Problem& problem, const Source& source, const
     for (const int side : {0, 1}) {
       Wall& wall = grid.walls[axis][side];
       const int added = wall.type == WallType::cpml ? std::max(cells - wall.cells, 0) : 0;
-      if (side == 0) grid.origin[axis] = grid.coordinate_at(axis, -added);
-      grid.cells[axis] += added;
+      add_cells_at_wall(grid, axis, side, added);
       wall.cells += added;
     }
   }

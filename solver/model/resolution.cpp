@@ -4,16 +4,17 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <set>
+#include <tuple>
 
 #include <unsupported/Eigen/FFT>
 
 #include "solver/core/overloaded.hpp"
 #include "solver/model/scene.hpp"
+#include "solver/model/wrapping.hpp"
 
 namespace fdtd {
 namespace {
-
-constexpr double significant_level = 0.01;
 
 Band table_band(const Waveform& waveform, const std::vector<double>& times, double level) {
   if (times.size() < 2) return {};
@@ -47,16 +48,43 @@ double wavelength_in(const Material& material, Model model, double frequency) {
 }
 
 // A resonance can make the shortest wave lie below the top of the band.
-Resolution resolution_in(const Material& material, const Grid& grid, Band band) {
-  const double spacing = longest_cell(grid);
+Resolution resolution_in(const Material& material, Model model, double spacing, Band band) {
   const int samples = material.poles.empty() ? 1 : 64;
   Resolution coarsest{material.name, band.high, HUGE_VAL};
   for (int k = 1; k <= samples; ++k) {
     const double frequency = std::lerp(band.low, band.high, static_cast<double>(k) / samples);
-    const double cells = wavelength_in(material, grid.model, frequency) / spacing;
+    const double cells = wavelength_in(material, model, frequency) / spacing;
     if (cells < coarsest.cells_per_wavelength) coarsest = {material.name, frequency, cells};
   }
   return coarsest;
+}
+
+// By material, the longest side of the cells that its shapes' bounds reach into.
+std::vector<double> longest_cells(const Problem& problem) {
+  const Grid& grid = problem.grid;
+  std::vector<double> longest(problem.materials.size(), grid.is_graded() ? 0 : longest_cell(grid));
+  longest[problem.background] = longest_cell(grid);
+  for (int axis = 0; axis < grid.dimensions() && grid.is_graded(); ++axis) {
+    const auto position = [&](double at) {
+      return std::clamp<double>(grid.position_of(axis, at), 0, grid.cells[axis]);
+    };
+    std::set<std::tuple<int, double, double>> spans;
+    for (const Shape& shape : problem.geometry) {
+      for (const Vec3& shift : wrapping_shifts(grid, shape)) {
+        const Region region = bounds(shape, grid.dimensions());
+        spans.emplace(shape.material, position(region.min[axis] + shift[axis]),
+                      position(region.max[axis] + shift[axis]));
+      }
+    }
+    std::vector<double> seen_up_to(longest.size(), 0);
+    for (const auto& [material, low, high] : spans) {
+      const double from = std::max(low, seen_up_to[material]);
+      if (high - from <= 2 * position_tolerance) continue;
+      longest[material] = std::max(longest[material], grid.cell_range(axis, from, high)[1]);
+      seen_up_to[material] = high;
+    }
+  }
+  return longest;
 }
 
 }  // namespace
@@ -98,11 +126,12 @@ std::optional<Band> excited_band(const Problem& problem, double level) {
 std::vector<Resolution> resolutions(const Problem& problem) {
   const std::optional<Band> band = excited_band(problem, significant_level);
   if (!band) return {};
+  const std::vector<double> cells = longest_cells(problem);
   std::vector<Resolution> all;
   for (const UsedMaterial& used : used_materials(problem)) {
     Material densest = problem.materials[used.material];
     densest.epsilon = used.greatest_epsilon;
-    all.push_back(resolution_in(densest, problem.grid, *band));
+    all.push_back(resolution_in(densest, problem.grid.model, cells[used.material], *band));
   }
   std::ranges::stable_sort(all, {}, &Resolution::cells_per_wavelength);
   return all;

@@ -9,6 +9,8 @@
 namespace fdtd {
 
 inline constexpr double least_cells_per_wavelength = 10;
+/// The share of a spectrum's peak above which a frequency counts as excited.
+inline constexpr double significant_level = 0.01;
 
 /// The longest side of any cell.
 double longest_cell(const Grid& grid);
@@ -17,7 +19,7 @@ double longest_cell(const Grid& grid);
 struct Resolution {
   std::string material;
   double frequency = 0;
-  double cells_per_wavelength = 0;  // along the axis of the widest spacing
+  double cells_per_wavelength = 0;  // of the longest cell that the material's bounds reach into
 };
 
 /// One entry for each material in the grid, the coarsest first, over the frequencies at which the sources and Gaussian

@@ -47,7 +47,8 @@ void require_runnable(const Problem& problem) {
   const Grid& grid = problem.grid;
   for (int axis = 0; axis < 3; ++axis) {
     const bool fits_model = axis < grid.dimensions() ? grid.cells[axis] >= 1 : grid.cells[axis] == 1;
-    if (!fits_model || !(grid.shortest_cell(axis) > 0)) {
+    const bool has_its_nodes = !grid.is_graded(axis) || std::ssize(grid.graded[axis].nodes()) == grid.cells[axis] + 1;
+    if (!fits_model || !has_its_nodes || !(grid.shortest_cell(axis) > 0)) {
       throw InputError(
           "Problem::grid needs a positive spacing and count of cells, and 1 cell on an axis that the model lacks");
     }

@@ -125,7 +125,7 @@ void read_boundaries(const Value& config, Context& context) {
       grid.walls[axis][side] = read_wall(settings[side], context);
     }
     if (context.knows_model && config["grid"].is_sound() && settings[0].is_sound() && settings[1].is_sound()) {
-      check_axis_walls(grid, axis, settings);
+      context.checks_on_cells.emplace_back([&grid, axis, settings] { check_axis_walls(grid, axis, settings); });
     }
   }
   if (context.knows_model) section.reject_unread();

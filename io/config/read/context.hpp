@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 
 #include "io/config/value.hpp"
+#include "solver/model/automatic_mesh.hpp"
 #include "solver/model/job.hpp"
 
 namespace fdtd::config {
@@ -32,6 +34,9 @@ struct Context {
   std::map<std::string, Loaded<std::vector<Triangle>>> meshes{};
   std::map<std::string, Loaded<SampledArray>> arrays{};
   std::optional<std::string> excitation{};  // the identity of the sources and initial fields, if those are sound
+  std::optional<MeshRules>
+      mesh_rules{};  // until `finish_grid` has followed them, the grid has only its extent and walls
+  std::vector<std::function<void()>> checks_on_cells{};  // for it to run then
   std::int64_t points = 0;
   std::int64_t table_rows = 0;
   std::int64_t triangles = 0;
@@ -47,12 +52,16 @@ void read_boundaries(const Value& config, Context& context);
 void read_symmetry(const Value& config, Context& context);
 void read_materials(const Value& config, Context& context);
 void read_geometry(const Value& config, Context& context);
-void read_time(const Value& config, Context& context);
-void read_initial_fields(const Value& config, Context& context);
 void read_sources(const Value& config, Context& context);
+void read_initial_fields(const Value& config, Context& context);
 void read_monitors(const Value& config, Context& context);
+void finish_grid(const Value& config, Context& context);
+void read_time(const Value& config, Context& context);
 void read_output(const Value& config, Context& context);
 void read_run(const Value& config, Context& context);
+
+/// Rejects a grid that is too large, or whose lengths are.
+void check_grid_limits(const Value& section, const Grid& grid);
 
 /// The index of the material that `name` names. A message about an unknown one may offer `pec` or not.
 int read_material_name(const Value& name, const Context& context, bool offers_pec = true);

@@ -5,6 +5,7 @@
 
 #include "io/config/limits.hpp"
 #include "io/config/read/common.hpp"
+#include "solver/model/grading/axis_mesher.hpp"
 
 namespace fdtd::config {
 namespace {
@@ -48,23 +49,6 @@ void derive_from_size(const Value& section, const Value& given, Grid& grid, cons
   }
 }
 
-void check_grid_limits(const Value& section, const Grid& grid) {
-  const double cells = 1.0 * grid.cells.x * grid.cells.y * grid.cells.z;
-  if (cells > limits::cells) {
-    section.reject(
-        fmt::format("the grid has {:g} cells, too many for any memory: the limit is {:g}; use a wider spacing", cells,
-                    static_cast<double>(limits::cells)));
-  }
-  for (int axis = 0; axis < grid.dimensions() && section.is_sound(); ++axis) {
-    if (grid.spacing[axis] < limits::smallest || grid.upper(axis) > limits::largest) {
-      section.reject("the grid's lengths are past the limits of 1e-30 m and 1e30 m; check the exponents");
-    } else if (std::abs(grid.origin[axis]) / grid.spacing[axis] > 4.0 * limits::cells_per_axis) {
-      section["origin"].reject(
-          "so far from 0, rounding blurs positions within a cell; check the unit, or move the origin");
-    }
-  }
-}
-
 void resolve_grid(const Value& section, const Grid& grid) {
   std::vector<int> cells;
   std::vector<std::string> spacings;
@@ -89,7 +73,7 @@ void reject_beside(const Value& section, std::initializer_list<const char*> keys
 std::vector<double> read_axis_nodes(const Value& list) {
   std::vector<double> nodes;
   if (!list.require() || list.rejects_decimal_comma(false)) return nodes;
-  for (const Value& entry : list.list(limits::graded_cells + 1)) {
+  for (const Value& entry : list.list(grading::most_graded_cells + 1)) {
     const double node = entry.number(dimension::length);
     if (list.is_sound() && !nodes.empty() && node - nodes.back() <= 1e-9 * std::abs(node)) {
       entry.reject(fmt::format("this node does not lie above the one before it, {}; list each once, in rising order",
@@ -102,7 +86,8 @@ std::vector<double> read_axis_nodes(const Value& list) {
 }
 
 void read_nodes(const Value& section, Context& context) {
-  reject_beside(section, {"cells", "size", "spacing", "origin", "min", "max"}, "nodes already give the whole grid");
+  reject_beside(section, {"cells", "size", "spacing", "origin", "min", "max", "cells_per_wavelength", "refine"},
+                "nodes already give the whole grid");
   const Value nodes = section["nodes"];
   nodes.open("nodes");
   if (!context.knows_model) return nodes.resolve_as("");
@@ -134,13 +119,50 @@ std::optional<Vec3> read_corners(const Value& section, Context& context) {
   return size;
 }
 
+// Leaves a stand-in grid that spans the extent, until the scene is known.
+void start_automatic_mesh(const Value& section, Context& context) {
+  Grid& grid = context.job.problem.grid;
+  MeshRules& rules = context.mesh_rules.emplace();
+  reject_beside(section, {"cells"}, "a graded mesh counts its own cells");
+  const std::optional<Vec3> size = read_corners(section, context);
+  if (!size && section.is_sound()) section.reject("a graded mesh needs the grid's extent; give min and max");
+  if (!size || !section.is_sound()) return;
+  for (int axis = 0; axis < grid.dimensions(); ++axis) {
+    grid.cells[axis] = 1024;
+    grid.spacing[axis] = (*size)[axis] / grid.cells[axis];
+  }
+  rules.extent = grid.extent();
+  check_grid_limits(section, grid);
+}
+
 }  // namespace
+
+void check_grid_limits(const Value& section, const Grid& grid) {
+  const double cells = 1.0 * grid.cells.x * grid.cells.y * grid.cells.z;
+  if (cells > limits::cells) {
+    section.reject(
+        fmt::format("the grid has {:g} cells, too many for any memory: the limit is {:g}; use a wider spacing", cells,
+                    static_cast<double>(limits::cells)));
+  }
+  for (int axis = 0; axis < grid.dimensions() && section.is_sound(); ++axis) {
+    if (grid.spacing[axis] < limits::smallest || grid.upper(axis) > limits::largest) {
+      section.reject("the grid's lengths are past the limits of 1e-30 m and 1e30 m; check the exponents");
+    } else if (std::abs(grid.origin[axis]) / grid.spacing[axis] > 4.0 * limits::cells_per_axis) {
+      section["origin"].reject(
+          "so far from 0, rounding blurs positions within a cell; check the unit, or move the origin");
+    }
+  }
+}
 
 void read_grid(const Value& config, Context& context) {
   read_model(config["model"], context);
   const Value section = config["grid"];
   section.open("grid");
   if (section["nodes"].is_given()) return read_nodes(section, context);
+  if (section["refine"].is_null()) section["refine"].resolve_as("");
+  if (section["cells_per_wavelength"].is_given() || (section["refine"].is_given() && !section["refine"].is_null())) {
+    return start_automatic_mesh(section, context);
+  }
   Grid& grid = context.job.problem.grid;
   const auto read_positive = [&](const Value& v) { return read_lengths(v, context, Allow::positive, Scalar::repeats); };
 

@@ -21,15 +21,16 @@ SampledArray read_stored_field(const Value& value, Component c, Context& context
   const Value dataset = value["dataset"];
   const std::string name = dataset.is_given() ? dataset.text() : "/" + std::string(name_of(c));
   dataset.resolve_as(yaml_string(name));
-  const Index3 expected = context.grid().samples(c).shape();
-  const SampledArray* array = context.knows_model ? read_array_file(value["file"], name, context, expected) : nullptr;
+  const auto needed = context.mesh_rules ? std::nullopt : std::optional(context.grid().samples(c).shape());
+  const SampledArray* array = context.knows_model ? read_array_file(value["file"], name, context, needed) : nullptr;
   if (!array) return {};
-  if (knows_grid && value.is_sound() && array->shape != expected) {
+  context.checks_on_cells.emplace_back([=, &grid = context.grid(), shape = array->shape] {
+    const Index3 expected = grid.samples(c).shape();
+    if (!knows_grid || !value.is_sound() || shape == expected) return;
     value["file"].reject(fmt::format(
         "the dataset {} has the shape {}, but a snapshot of {} on this grid has {}; store that shape, x last", name,
-        slowest_axis_first(array->shape, context.dimensions()), name_of(c),
-        slowest_axis_first(expected, context.dimensions())));
-  }
+        slowest_axis_first(shape, grid.dimensions()), name_of(c), slowest_axis_first(expected, grid.dimensions())));
+  });
   return *array;
 }
 

@@ -68,7 +68,8 @@ void read_time(const Value& config, Context& context) {
   std::optional<StabilityLimit> limit;
   const bool knows_media = config["materials"].is_sound() && config["background"].is_sound() &&
                            (config["geometry"].is_sound() || context.model() != Model::wave1d);
-  if (context.knows_model && config["grid"].is_sound() && knows_media) limit = stability_limit(problem);
+  const bool knows_cells = context.knows_model && config["grid"].is_sound() && !context.mesh_rules;
+  if (knows_cells && knows_media) limit = stability_limit(problem);
 
   problem.dt = read_time_step(section, limit);
   problem.steps = read_steps(section, problem.dt);

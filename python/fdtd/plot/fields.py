@@ -66,7 +66,7 @@ class Movie:
         canvas: Any = figure.canvas
         for k in range(len(self.times)):
             for axes, artist, view in zip(panels, artists, self._views(k, MAX_ANIMATED_SAMPLES)):
-                (artist.set_ydata if space.is_line(view) else artist.set_data)(view.values)
+                space.replace_values(artist, view)
                 axes.set_title(self._caption(k, view), fontsize="medium")
             if k == 0:
                 figure.draw_without_rendering()

@@ -18,6 +18,7 @@ LEGEND = {"cpml": "CPML", "absorber": "absorber", "monitors": "monitor", "source
 LAYERS = ("cpml", "absorber")
 MATERIAL_COLOURS = ListedColormap(np.linspace([1, 1, 1], [0.42, 0.6, 0.78], 256))
 MAX_NAMED_MARKERS = 20
+MAX_MESH_LINES = 5000  # along an axis
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ def draw(materials: xr.Dataset, markers: Sequence[Marker], title: str) -> Figure
     views = [view.load() for view in space.views(material)]
     figure, panels = new_figure(title, 1, len(views), space.panel_size(views, 8 if len(views) == 1 else 5))
     low, high = min(float(view.min()) for view in views), max(float(view.max()) for view in views)
+    is_graded = not all(space.is_even(material[axis].values) for axis in space.space_axes(material))
     for axes, view in zip(panels, views):
         if space.is_line(view):
             space.show_signed(axes, view, high, quantity_label(material))
@@ -53,6 +55,8 @@ def draw(materials: xr.Dataset, markers: Sequence[Marker], title: str) -> Figure
             space.add_colour_bar(axes, image, "relative permittivity")
             space.outline(axes, view, materials)
         axes.set_title(space.position(view), fontsize="medium")
+        if is_graded:
+            _draw_mesh(axes, view, material)
         for marker in markers:
             _draw_marker(axes, view, marker, is_named=len(markers) <= MAX_NAMED_MARKERS)
     kinds = [kind for kind in COLOURS if any(marker.kind == kind for marker in markers)]
@@ -60,6 +64,16 @@ def draw(materials: xr.Dataset, markers: Sequence[Marker], title: str) -> Figure
         handles = [Patch(color=COLOURS[kind], alpha=0.3 if kind in LAYERS else 1, label=LEGEND[kind]) for kind in kinds]
         figure.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncol=len(kinds), frameon=False)
     return figure
+
+
+def _draw_mesh(axes: Axes, view: xr.DataArray, material: xr.DataArray) -> None:
+    """A line through each node. The more there are, the fainter each is, so that they never hide the scene."""
+    unit = space.length_unit(view)
+    directions = [(axes.vlines, axes.get_xaxis_transform()), (axes.hlines, axes.get_yaxis_transform())]
+    for axis, (draw_lines, transform) in zip(space.space_axes(view), directions):
+        nodes = unit(material[axis].values[:: -(-material.sizes[axis] // MAX_MESH_LINES)])
+        opacity = float(np.clip(60 / len(nodes), 0.03, 0.45))
+        draw_lines(nodes, 0, 1, transform=transform, colors="0.2", linewidths=0.3, alpha=opacity)
 
 
 def _draw_marker(axes: Axes, view: xr.DataArray, marker: Marker, is_named: bool) -> None:

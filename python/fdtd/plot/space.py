@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
+from matplotlib.image import PcolorImage
 
 from fdtd.plot.style import DIVERGING, Array, Axes, Unit, peak
 
@@ -24,12 +25,17 @@ def views(data: xr.DataArray, max_samples: int | None = None) -> list[xr.DataArr
     axes = space_axes(data) or ["x"]
     data = data.isel({axis: 0 for axis in "xyz" if axis in data.dims and axis not in axes})
     limit = max_samples if max_samples and len(axes) > 1 else MAX_SAMPLES[min(len(axes), 2)]
-    cuts = [data.isel({axis: data.sizes[axis] // 2}) for axis in "zyx"] if len(axes) == 3 else [data]
+    cuts = [data.isel({axis: _middle(data[axis].values)}) for axis in "zyx"] if len(axes) == 3 else [data]
     return [cut.isel({a: slice(None, None, -(-cut.sizes[a] // limit)) for a in axes if a in cut.dims}) for cut in cuts]
 
 
 def is_line(view: xr.DataArray) -> bool:
     return len(space_axes(view)) < 2
+
+
+def is_even(coordinates: Array) -> bool:
+    steps = np.diff(coordinates)
+    return bool(np.ptp(steps) <= 1e-4 * steps.min())
 
 
 def length_unit(view: xr.DataArray) -> Unit:
@@ -56,9 +62,23 @@ def show(axes: Axes, view: xr.DataArray, **options: Any) -> Any:
     across, up = space_axes(view)
     extent = [edge / unit.factor for axis in (across, up) for edge in _edges(view[axis].values)]
     aspect = "equal" if 1 / MAX_TRUE_ASPECT < _aspect(view) < MAX_TRUE_ASPECT else "auto"
-    image = axes.imshow(view.values, origin="lower", extent=extent, aspect=aspect, **options)
+    if is_even(view[across].values) and is_even(view[up].values):
+        image = axes.imshow(view.values, origin="lower", extent=extent, aspect=aspect, **options)
+    else:
+        image = axes.pcolorfast(*(unit(_borders(view[axis].values)) for axis in (across, up)), view.values, **options)
+        axes.set_aspect(aspect)
     axes.set(xlabel=unit.label(across), ylabel=unit.label(up), xlim=extent[:2], ylim=extent[2:])
     return image
+
+
+def replace_values(artist: Any, view: xr.DataArray) -> None:
+    """Gives what `show_signed` drew the values of another view of the same samples."""
+    if is_line(view):
+        artist.set_ydata(view.values)
+    elif isinstance(artist, PcolorImage):
+        artist.set_data(*(length_unit(view)(_borders(view[axis].values)) for axis in space_axes(view)), view.values)
+    else:
+        artist.set_data(view.values)
 
 
 def colour_limit(all_views: Sequence[xr.DataArray]) -> float:
@@ -133,9 +153,21 @@ def _interface_levels(values: Array) -> list[float]:
     return list((plateaus[1:] + plateaus[:-1]) / 2)
 
 
+def _middle(coordinates: Array) -> int:
+    """The sample nearest to the middle; of two, the upper."""
+    distances = np.abs(coordinates - (coordinates[0] + coordinates[-1]) / 2)
+    return int(np.flatnonzero(distances <= distances.min() + 1e-9 * np.ptp(coordinates))[-1])
+
+
+def _borders(centres: Array) -> Array:
+    """Halfway between the samples, and as far beyond the outer ones."""
+    middles = (centres[1:] + centres[:-1]) / 2
+    return np.concatenate([[2 * centres[0] - middles[0]], middles, [2 * centres[-1] - middles[-1]]])
+
+
 def _edges(centres: Array) -> tuple[float, float]:
-    half = (centres[1] - centres[0]) / 2
-    return centres[0] - half, centres[-1] + half
+    borders = _borders(centres)
+    return borders[0], borders[-1]
 
 
 def _aspect(view: xr.DataArray) -> float:

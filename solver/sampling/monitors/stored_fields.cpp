@@ -76,7 +76,8 @@ void check_subtraction(const Problem& problem, const FluxMonitor& flux) {
   };
   if (!same(stored_spacing, 1e-9)) refuse_subtraction("the other run's grid has another spacing");
   if (!same(stored_cells, 1e-6)) {
-    refuse_subtraction("the other run's grid is graded otherwise here (a shape that it lacks may need a refine entry)");
+    refuse_subtraction(
+        "the other run's cells differ here, as an automatic mesh follows the shapes and their materials");
   }
   if (!same(stored_corners, 1e-6)) refuse_subtraction("the other run's monitor has another center or size");
   if (!same(stored_offsets, 1e-6)) refuse_subtraction("the other run's grid is shifted against this one");
