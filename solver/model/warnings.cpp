@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
 #include <fmt/core.h>
 
 #include "solver/model/checks.hpp"
@@ -11,10 +15,25 @@ namespace {
 
 using warnings::WarningList;
 
+// A good conductor absorbs 4 sqrt(omega eps0 mu / (2 conductivity)) of a wave. Below 1% it needs no cells in its skin.
+bool is_mirror(const Material& material, double frequency) {
+  const double displacement = 2 * std::numbers::pi * frequency * vacuum_permittivity;
+  return 4 * std::sqrt(displacement * material.mu) < 0.01 * std::sqrt(2 * material.conductivity);
+}
+
 void warn_of_coarse_grid(const Problem& problem, std::vector<Finding>& findings) {
+  const bool measures_q = std::ranges::any_of(
+      problem.monitors, [](const Monitor& monitor) { return std::holds_alternative<ResonanceMonitor>(monitor.form); });
   WarningList coarse(findings);
   for (const auto& [material, frequency, cells] : resolutions(problem)) {
     if (cells >= least_cells_per_wavelength * (1 - 1e-9)) break;
+    if (is_mirror(*std::ranges::find(problem.materials, material, &Material::name), frequency)) {
+      if (!measures_q) continue;
+      coarse.add("grid", fmt::format("the cells do not resolve the skin depth of {}, so its loss is too small, and a q "
+                                     "that it limits too high; if only the frequencies matter, use pec",
+                                     material));
+      continue;
+    }
     coarse.add("grid", fmt::format("only {:.3g} cells per wavelength in {} at {}, so waves there travel too slowly; "
                                    "refine the grid to {} or more, or excite lower frequencies",
                                    cells, material, with_unit(frequency, "Hz"), least_cells_per_wavelength));

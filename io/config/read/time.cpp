@@ -73,7 +73,8 @@ void read_time(const Value& config, Context& context) {
 
   problem.dt = read_time_step(section, limit);
   problem.steps = read_steps(section, problem.dt);
-  if (limit && limit->dt < limit->dt_without_poles) {
+  constexpr double noticeable_slowing = 1.05;  // any Drude metal lowers the limit a little
+  if (limit && noticeable_slowing * limit->dt < limit->dt_without_poles) {
     section.warn(fmt::format("{} lower the stability limit from {} to {}; the time step is {}", limit_cause(*limit),
                              with_unit(limit->dt_without_poles, "s"), with_unit(limit->dt, "s"),
                              with_unit(problem.dt, "s")));
