@@ -13,6 +13,7 @@
 #include "solver/run/devices.hpp"
 #include "solver/run/disk_need.hpp"
 #include "solver/run/executor.hpp"
+#include "solver/run/input_memory.hpp"
 #include "solver/run/symmetry/scene_symmetry.hpp"
 #include "solver/sampling/sources/excitation.hpp"
 
@@ -77,7 +78,8 @@ Table describe_problem(const Problem& problem) {
 
 std::string memory_text(const Job& job, std::span<const Tap> taps, const Kernel& kernel, const Share& share) {
   const MemoryNeed need = job_memory_need(job, taps, kernel, share);
-  const std::string host = with_prefix(static_cast<double>(need.host), "B") + " on the host";
+  const std::string host =
+      with_prefix(static_cast<double>(peak_host_memory(job.problem, need.host)), "B") + " on the host";
   return need.device > 0 ? with_prefix(static_cast<double>(need.device), "B") + " on the device, " + host : host;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <malloc.h>
+
 #include "solver/model/field_unit.hpp"
 #include "solver/model/symmetry.hpp"
 #include "solver/plan/absorber.hpp"
@@ -169,6 +171,7 @@ std::shared_ptr<const Plan> make_plan(const Problem& problem, std::span<const Ta
   add_drives(*plan);
   add_taps(*plan, taps);
   std::ranges::stable_sort(plan->features, {}, &Feature::half);
+  malloc_trim(0);  // else the heap keeps what reading and meshing have freed, and the fields come on top of it
   return plan;
 }
 
