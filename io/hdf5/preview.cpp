@@ -5,6 +5,7 @@
 #include "io/files/disk.hpp"
 #include "io/hdf5/file_kind.hpp"
 #include "io/hdf5/scene.hpp"
+#include "solver/model/symmetry.hpp"
 
 namespace fdtd {
 namespace {
@@ -45,6 +46,17 @@ void write_layers(hid_t file, const Grid& grid) {
   }
 }
 
+void write_planes(hid_t file, const Problem& problem) {
+  const Grid& grid = problem.grid;
+  for (int axis = 0; axis < grid.dimensions(); ++axis) {
+    if (!problem.symmetry[axis]) continue;
+    Region plane = grid.extent();
+    plane.min[axis] = plane.max[axis] = kept_grid(problem).upper(axis);
+    write_outline(file, fmt::format("symmetry/{}", "xyz"[axis]), plane_word(grid.model, *problem.symmetry[axis]), plane,
+                  grid.dimensions());
+  }
+}
+
 void write_outlines(hid_t file, const Problem& problem) {
   const int dimensions = problem.grid.dimensions();
   for (std::size_t k = 0; k < problem.sources.size(); ++k) {
@@ -58,6 +70,7 @@ void write_outlines(hid_t file, const Problem& problem) {
     }
   }
   write_layers(file, problem.grid);
+  write_planes(file, problem);
 }
 
 // An empty file, as mktemp makes, has nothing to lose.

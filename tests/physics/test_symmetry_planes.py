@@ -221,6 +221,13 @@ def test_what_has_it_is_accepted_however_it_is_written(fdtd, case):
     fdtd("check", fdtd.write(FLAT | ACCEPTED[case]))
 
 
+def test_a_preview_marks_the_plane(fdtd):
+    fdtd("check", fdtd.write(FLAT), "--preview=scene.h5")
+    with h5py.File(fdtd.folder / "scene.h5") as file:
+        plane = file["symmetry/y"].attrs
+        assert (plane["type"], list(plane["min"]), list(plane["max"])) == ("pmc", [-10, 0], [10, 0])
+
+
 def test_check_hints_at_an_unused_symmetry(fdtd):
     def hints(config):
         process = fdtd("check", fdtd.write(config))

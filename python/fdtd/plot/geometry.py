@@ -13,8 +13,20 @@ from fdtd.hdf5 import OpenFile, attributes
 from fdtd.plot import space
 from fdtd.plot.style import Array, Axes, literal, new_figure, quantity_label
 
-COLOURS = {"cpml": "tab:green", "absorber": "tab:olive", "monitors": "tab:purple", "sources": "tab:red"}
-LEGEND = {"cpml": "CPML", "absorber": "absorber", "monitors": "monitor", "sources": "source"}
+COLOURS = {
+    "cpml": "tab:green",
+    "absorber": "tab:olive",
+    "monitors": "tab:purple",
+    "sources": "tab:red",
+    "symmetry": "tab:orange",
+}
+LEGEND = {
+    "cpml": "CPML",
+    "absorber": "absorber",
+    "monitors": "monitor",
+    "sources": "source",
+    "symmetry": "plane of symmetry",
+}
 LAYERS = ("cpml", "absorber")
 MATERIAL_COLOURS = ListedColormap(np.linspace([1, 1, 1], [0.42, 0.6, 0.78], 256))
 MAX_NAMED_MARKERS = 20
@@ -34,8 +46,8 @@ def read_markers(preview: OpenFile) -> list[Marker]:
     for kind in COLOURS:
         for name, group in preview.root.get(kind, {}).items():
             place = attributes(group)
-            label = {"monitors": name, "sources": place["type"].replace("_", " ")}.get(kind, "")
-            markers.append(Marker(kind, label, np.atleast_1d(place["min"]), np.atleast_1d(place["max"])))
+            labels = {"monitors": name, "sources": place["type"].replace("_", " "), "symmetry": place["type"]}
+            markers.append(Marker(kind, labels.get(kind, ""), np.atleast_1d(place["min"]), np.atleast_1d(place["max"])))
     return markers
 
 
@@ -76,6 +88,17 @@ def _draw_mesh(axes: Axes, view: xr.DataArray, material: xr.DataArray) -> None:
         draw_lines(nodes, 0, 1, transform=transform, colors="0.2", linewidths=0.3, alpha=opacity)
 
 
+def _draw_plane(axes: Axes, name: str, low: Array, high: Array) -> None:
+    """A plane of symmetry shows as a line, and not at all in a cut along it."""
+    colour = COLOURS["symmetry"]
+    if low[0] == high[0]:
+        axes.axvline(low[0], color=colour, linestyle="-.", linewidth=1)
+        axes.text(low[0], 0.01, f" {name}", color=colour, va="bottom", transform=axes.get_xaxis_transform())
+    elif low[-1] == high[-1]:
+        axes.axhline(low[-1], color=colour, linestyle="-.", linewidth=1)
+        axes.text(0.01, low[-1], name, color=colour, va="bottom", transform=axes.get_yaxis_transform())
+
+
 def _draw_marker(axes: Axes, view: xr.DataArray, marker: Marker, is_named: bool) -> None:
     colour, unit = COLOURS[marker.kind], space.length_unit(view)
     shown = ["xyz".index(str(axis)) for axis in reversed(view.dims)]
@@ -85,6 +108,8 @@ def _draw_marker(axes: Axes, view: xr.DataArray, marker: Marker, is_named: bool)
         if len(shown) == 2 and all(marker.low[i] <= float(view[axis]) <= marker.high[i] for i, axis in cut_axes):
             axes.add_patch(Rectangle(tuple(low), *(high - low), facecolor=colour, alpha=0.2))
         return
+    if marker.kind == "symmetry":
+        return _draw_plane(axes, marker.name, low, high)
     if len(shown) == 1:
         axes.axvspan(low[0], high[0], edgecolor=colour, facecolor=(0, 0, 0, 0.05), linewidth=1.5)
         high = np.array([high[0], 0.9 * axes.get_ylim()[1]])
