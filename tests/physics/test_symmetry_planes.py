@@ -106,6 +106,25 @@ def test_a_current_on_the_plane_keeps_its_strength(fdtd, component, plane):
     assert_reads_as_whole(fdtd, config | {"monitors": [{"name": "total", "type": "energy"}]})
 
 
+def test_an_automatic_mesh_is_the_same_with_and_without_the_planes(fdtd):
+    grid = {"min": [-15, -14], "max": [15, 14], "cells_per_wavelength": 12, "wavelength": 12}
+    config = scene(
+        "tez",
+        [1, 1],
+        grid=grid | {"refine": [{"material": "gold", "spacing": 0.3}]},
+        symmetry={"x": "pmc", "y": "pec"},
+        geometry=[disc([0, y], 2, "gold") for y in (-3, 3)],
+        sources=[current("Ey", [0, 0])],
+        monitors=[{"name": "out", "type": "flux", "center": 0, "size": 14, "frequencies": FREQUENCIES}],
+    )
+    part, _ = assert_reads_as_whole(fdtd, config)
+    assert np.ptp(np.diff(outputs.datasets(part)["grid/y"])) > 0.5
+
+    config["grid"]["refine"].append({"center": [5, 7], "size": 1, "spacing": 0.2})
+    nodes = outputs.datasets(fdtd.run(config))["grid/y"]
+    assert nodes == pytest.approx(-nodes[::-1], abs=1e-9) and np.diff(nodes).min() <= 0.2
+
+
 def guides(model, cores, plane, mode=0, span=(-INF, INF)):
     line = {"min": [0, span[0]], "max": [0, span[1]]}
     return scene(

@@ -135,11 +135,11 @@ std::vector<std::string> symmetry_hints(const Problem& problem) {
       better[axis] = candidates[axis];
       continue;
     }
-    hints.push_back(
-        fmt::format("the scene {} symmetric about {}: with an even number of cells along {}, the symmetry "
-                    "{}: {} would halve those computed",
-                    verb, plane_place(problem.grid, axis), "xyz"[axis], "xyz"[axis],
-                    plane_word(problem.grid.model, *candidates[axis])));
+    const char name = "xyz"[axis];
+    hints.push_back(fmt::format(
+        "the scene {} symmetric about {}: the symmetry {}: {} would halve the cells computed, given an even number of "
+        "cells along {} (an automatic mesh sees to that)",
+        verb, plane_place(problem.grid, axis), name, plane_word(problem.grid.model, *candidates[axis]), name));
   }
   if (better == problem.symmetry) return hints;
   hints.insert(hints.begin(),
