@@ -83,6 +83,10 @@ def random_scene(model, seed):
         scene["output"]["snapshots"] |= {"region": box(), "stride": rng.randint(1, 3)}
     if rng.random() < 0.4:
         scene["grid"] = {"nodes": {axis: random_nodes(rng, n) for axis, n in zip(axes, cells)}}
+    if model != "wave1d" and rng.random() < 0.5:
+        egg = {"shape": "ellipsoid" if len(axes) == 3 else "ellipse", "center": point(), "material": "glass"}
+        egg |= {"radii": [rng.uniform(2, 6) for _ in axes], "rotate": rng.uniform(0, 3), "wrap": True}
+        scene["geometry"].append(egg | {"repeat": {"count": 3, "step": [n / 4 for n in cells]}})
     return scene
 
 

@@ -21,6 +21,9 @@ constexpr Key point_key{"center", "vector", "The position", required};
 constexpr Key radius_key{"radius", "quantity", "The radius", required};
 constexpr Key material_key{"material", "text", "A name from materials, or vacuum or pec", required};
 constexpr Key wrap_key{"wrap", "flag", "Whether the shape continues through periodic seams", "false"};
+constexpr Key rotate_key{"rotate", "rotation", "An angle, anticlockwise about z and the shape's centre, or {axis, angle, center}", "", maxwell};
+constexpr Key translate_key{"translate", "vector", "A shift, applied after rotate"};
+constexpr Key repeat_key{"repeat", "repeat", "Copies on a lattice, made after translate: {count, step}"};
 constexpr Key waveform_key{"waveform", "waveform", "The source's course in time, s(t)", required};
 constexpr Key wavelength_key{"wavelength", "quantity", "The wavelength in vacuum, in place of frequency"};
 constexpr Key name_key{"name", "text", "Its group under /monitors in results.h5", required};
@@ -33,13 +36,14 @@ Mapping config_mapping() {
       {"version", "count", "The version of the config format", "1"},
       {"model", "model", "The equations: wave1d (u), tmz (Ez Hx Hy), tez (Hz Ex Ey) or maxwell3d", required},
       {"grid", "grid", "The cells: two of cells, size and spacing, or a graded mesh", required},
-      {"time", "time", "The length of the run (steps or duration) and its time step", required},
+      {"time", "time", "The length of the run (steps, duration or until_decayed) and its time step", required},
       {"boundaries", "boundaries", "The walls; by default pec (wave1d: fixed)"},
       {"symmetry", "symmetry", "Mirror planes through the grid's middle; only the part on one side is computed"},
       {"materials", "materials", "Materials by name; vacuum and pec are built in"},
       {"background", "text", "The material wherever no shape is", "vacuum"},
       {"geometry", "[shape]", "Shapes; a later one covers an earlier one"},
       {"smoothing", "flag", "Whether interfaces are averaged over each cell", "true"},
+      {"metal", "metal", "How curved and slanted pec is meshed", "staircase"},
       {"initial", "[initial]", "Fields at t = 0, at rest"},
       {"sources", "[source]", "Currents, plane waves and waveguide modes"},
       {"monitors", "[monitor]", "What the run records"},
@@ -101,7 +105,15 @@ std::vector<Mapping> all_mappings() {
           {"mu", "number", "The relative permeability (not in wave1d)", "1", maxwell},
           {"conductivity", "quantity", "The conductivity in S/m (not in wave1d)", "0", maxwell},
           {"poles", "[pole]", "Dispersion: each pole adds to epsilon (not in wave1d)", "", maxwell},
-          {"speed", "quantity", "The speed of waves (wave1d only; other models take epsilon or index)", "", only_1d}}},
+          {"speed", "quantity", "The speed of waves (wave1d only; other models take epsilon or index)", "", only_1d},
+          {"smoothing", "flag", "Whether the cells that its surface cuts are averaged", "true"}}},
+      {"turn", {
+          {"axis", "line", "x, y, z or a vector, from whose tip the turn looks anticlockwise (3D only)", "z", only_3d},
+          {"angle", "quantity", "The angle, such as 20 deg; a bare number is in radians", required},
+          {"center", "vector", "The point to turn about; by default the shape's centre"}}},
+      {"repeat", {
+          {"count", "counts", "The number of copies, the first included, along each of up to three steps", required},
+          {"step", "steps", "The way from one copy to the next: a vector for each count", required}}},
       {"initial", {
           {"component", "component", "The field component", required},
           {"shape", "initial_shape", "gaussian is exp(-r^2 / width^2); or give a file"},
@@ -140,40 +152,59 @@ std::vector<Mapping> all_mappings() {
 
 Family pole_family() {
   constexpr Key delta_epsilon{"delta_epsilon", "number", "What the pole adds to the static permittivity", required};
-  constexpr Key damping{"damping", "quantity", "The damping g, in Hz", "0"};
+  constexpr Key damping{"damping", "quantity", "The damping g, in Hz or eV", "0"};
   return {"pole", "type", {
       {"debye", {delta_epsilon, {"tau", "quantity", "The relaxation time", required}}},
-      {"lorentz", {delta_epsilon, {"frequency", "quantity", "The resonance f0, in Hz", required}, damping}},
-      {"drude", {{"frequency", "quantity", "The plasma frequency fp, in Hz", required}, damping}}}};
+      {"lorentz", {delta_epsilon, {"frequency", "quantity", "The resonance f0, in Hz or eV", required}, damping}},
+      {"drude", {{"frequency", "quantity", "The plasma frequency fp, in Hz or eV", required}, damping}}}};
 }
 
 Family shape_family() {
+  const auto shape = [](std::string_view name, std::vector<Key> keys, Dimensions dimensions = {}) {
+    for (const Key& common : {rotate_key, translate_key, repeat_key, wrap_key}) {
+      if (std::ranges::count(keys, common.name, &Key::name) == 0) keys.push_back(common);
+    }
+    return Mapping{name, std::move(keys), dimensions};
+  };
+  constexpr Key radii{"radii", "vector", "The semi-axes along x, y and z, before any turn", required};
+  const std::vector<Key> rod{
+      {"center", "vector", "The middle of the axis; goes with height"},
+      {"radius", "radii", "The radius, or [r0, r1] at the two ends for a cone", required},
+      {"height", "quantity", "The length along the axis; may be .inf"},
+      {"axis", "axis", "The axis: x, y or z", "z"},
+      {"from", "vector", "The middle of one end; goes with to, in place of center, height and axis"},
+      {"to", "vector", "The middle of the other end"},
+      material_key};
   return {"shape", "shape", {
-      {"box", {center_key, {"size", "vector", "The edges; .inf spans the grid"}, min_key, max_key, material_key, wrap_key}},
-      {"circle", {point_key, radius_key, material_key, wrap_key}, only_2d},
-      {"sphere", {point_key, radius_key, material_key, wrap_key}, only_3d},
-      {"cylinder", {
-          point_key, radius_key,
-          {"height", "quantity", "The length along the axis; may be .inf", required},
-          {"axis", "axis", "The axis: x, y or z", "z"},
-          material_key, wrap_key}, only_3d},
-      {"polygon", {
-          {"vertices", "[pair]", "The corners, each [x, y]", required},
-          {"z", "pair", "[low, high], the extent of the extrusion (3D only)", "", only_3d},
-          material_key, wrap_key}, maxwell},
-      {"mesh", {
+      shape("box", {center_key, {"size", "vector", "The edges; .inf spans the grid"}, min_key, max_key, material_key}),
+      shape("circle", {point_key, radius_key, material_key}, only_2d),
+      shape("ellipse", {point_key, radii, material_key}, only_2d),
+      shape("sphere", {point_key, radius_key, material_key}, only_3d),
+      shape("ellipsoid", {point_key, radii, material_key}, only_3d),
+      shape("cylinder", rod, only_3d),
+      shape("cone", rod, only_3d),
+      shape("polygon", {
+          {"vertices", "[pair]", "The corners, each [x, y]; for the axis x, [y, z], and for y, [x, z]", required},
+          {"axis", "axis", "The axis of the extrusion (3D only)", "z", only_3d},
+          {"x", "pair", "In place of z, for the axis x (3D only)", "", only_3d},
+          {"y", "pair", "In place of z, for the axis y (3D only)", "", only_3d},
+          {"z", "pair", "[low, high], the extent of the extrusion along its axis (3D only)", "", only_3d},
+          {"sidewall", "quantity", "The walls' angle from the axis; a positive one narrows the top (3D only)", "0", only_3d},
+          material_key}, maxwell),
+      shape("mesh", {
           {"file", "text", "An STL file of a closed surface, ASCII or binary", required},
           {"scale", "vector", "The length of the file's unit, such as 1 mm", "1"},
-          {"translate", "vector", "A shift, applied after scale", "0"},
-          material_key, wrap_key}, only_3d},
-      {"map", {
+          {"translate", "vector", "A shift, applied after scale and rotate", "0"},
+          material_key}, only_3d),
+      shape("map", {
           {"file", "text", "An HDF5 file", required},
-          {"dataset", "text", "Relative permittivities, [y, x] or [z, y, x], as equal pixels", "/epsilon"},
+          {"dataset", "text", "Relative permittivities or indices into materials, [y, x] or [z, y, x], as equal pixels", "/epsilon"},
           {"center", "vector", "The middle of the map; by default the map fills the grid"},
           {"size", "vector", "The map's extent along each axis"},
           min_key, max_key,
           {"material", "text", "The material that gives mu, conductivity and poles", "vacuum"},
-          wrap_key}, maxwell}}};
+          {"materials", "[text]", "The materials that the values 0, 1, ... stand for; -1 leaves what is below"}}, maxwell),
+      shape("group", {{"shapes", "[shape]", "The shapes that move together; a later one covers an earlier one", required}})}};
 }
 
 Family waveform_family() {
@@ -181,7 +212,8 @@ Family waveform_family() {
   return {"waveform", "type", {
       {"gaussian", {
           {"frequency", "quantity", "The carrier frequency", "0"}, wavelength_key,
-          {"width", "quantity", "The time from the envelope's peak to 1/e of it", required},
+          {"width", "quantity", "The time from the envelope's peak to 1/e of it"},
+          {"band", "pair", "Two frequencies or wavelengths at which the spectrum is a tenth, in place of frequency and width"},
           {"delay", "quantity", "The time of the peak, by default 5 widths; the pulse ends at twice this"},
           phase}},
       {"ricker", {
@@ -239,7 +271,7 @@ Family monitor_family() {
       {"resonances", {
           name_key, point_key,
           {"component", "component", "The field component; by default the model's first"},
-          {"band", "pair", "[low, high], the frequencies to search", required}}},
+          {"band", "pair", "The two frequencies or wavelengths between which to search", required}}},
       {"mode", {
           name_key, center_key, size_key, min_key, max_key, frequencies_key, wavelengths_key,
           {"modes", "count", "The number of guided modes to measure", "1"}}, only_2d}}};
@@ -253,6 +285,7 @@ std::vector<Choice> all_choices() {
       {"wall_type", {"pec", "pmc", "periodic", "cpml", "absorbing", "absorber", "fixed", "free", "pml"}},
       {"plane", {"pec", "pmc", "fixed", "free"}},
       {"axis", {"x", "y", "z"}},
+      {"metal", {"staircase"}},
       {"initial_shape", {"gaussian"}},
       {"format", {"hdf5", "vtk"}},
       {"vtk_encoding", {"appended", "inline"}},

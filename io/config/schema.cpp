@@ -27,6 +27,11 @@ constexpr std::string_view basic_types = R"json({
                        {"type": "array", "items": {"$ref": "#/definitions/quantity"}, "minItems": 1, "maxItems": 3}]},
   "points": {"anyOf": [{"$ref": "#/definitions/range"}, {"$ref": "#/definitions/quantity"},
                        {"type": "array", "items": {"$ref": "#/definitions/quantity"}, "minItems": 1}]},
+  "radii": {"anyOf": [{"$ref": "#/definitions/quantity"}, {"$ref": "#/definitions/pair"}]},
+  "line": {"anyOf": [{"$ref": "#/definitions/axis"}, {"$ref": "#/definitions/direction"}]},
+  "rotation": {"anyOf": [{"$ref": "#/definitions/quantity"}, {"$ref": "#/definitions/turn"}]},
+  "steps": {"anyOf": [{"$ref": "#/definitions/vector"},
+                      {"type": "array", "items": {"$ref": "#/definitions/vector"}, "minItems": 1, "maxItems": 3}]},
   "wall": {"anyOf": [{"$ref": "#/definitions/wall_type"}, {"$ref": "#/definitions/wall_details"}]},
   "materials": {"type": "object", "additionalProperties": {"$ref": "#/definitions/material"}}
 })json";

@@ -30,11 +30,14 @@ class Value {
   Value(Setting& setting, Diagnostics& diagnostics) : setting_(&setting), diagnostics_(&diagnostics) {}
 
   std::string_view key() const { return setting_->key; }
+  /// "geometry.2.shapes.0"
+  std::string path() const { return setting_->path(); }
   bool is_given() const { return setting_->given != nullptr; }
   bool is_null() const { return holds(YamlNode::Kind::null); }
   bool is_scalar() const { return holds(YamlNode::Kind::scalar); }
   bool is_list() const { return holds(YamlNode::Kind::list); }
   bool is_mapping() const { return holds(YamlNode::Kind::mapping); }
+  bool holds_lists() const;
   /// Whether no fault has been found at or below it.
   bool is_sound() const { return !setting_->is_faulty; }
   /// The scalar as written, or else the default, without reading it.

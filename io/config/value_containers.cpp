@@ -67,6 +67,11 @@ std::vector<Value> Value::list(std::int64_t most) const {
   return values;
 }
 
+bool Value::holds_lists() const {
+  const auto is_a_list = [](const YamlEntry& entry) { return entry.node->kind == YamlNode::Kind::list; };
+  return is_list() && std::ranges::any_of(setting_->given->node->entries, is_a_list);
+}
+
 bool Value::rejects_decimal_comma(bool has_expected_length) const {
   if (!is_list()) return false;
   const auto is_suspect = [&](const YamlEntry& whole, const YamlEntry& decimals) {

@@ -10,8 +10,8 @@ double Layer::eps_or_mu(Component c, const Vec3& point) const {
   return 1 / (material->speed * material->speed);
 }
 
-Medium Layer::medium(Component c, const Vec3& point) const {
-  Medium medium{.eps_or_mu = eps_or_mu(c, point)};
+Medium Layer::medium(Component c, double eps_or_mu) const {
+  Medium medium{.eps_or_mu = eps_or_mu};
   if (is_magnetic(c)) return medium;
   medium.is_pec = is_pec;
   medium.conductivity = material->conductivity;
@@ -35,23 +35,24 @@ bool is_on_seam(const Grid& grid, Component c, int axis, int i) {
          (i == 0 || i == grid.cells[axis]);
 }
 
+void place_on_axis(const Grid& grid, Component c, int axis, int i, Place& place) {
+  const bool on_nodes = axis < grid.dimensions() && !is_staggered(c, axis);
+  const bool is_lowest = on_nodes && i == 0;
+  const bool is_highest = on_nodes && i == grid.cells[axis];
+  place.centre[axis] = grid.coordinate(c, axis, i);
+  place.spans[axis] = {is_lowest ? 0 : -0.5, is_highest ? 0 : 0.5};
+  // At a wall it is half of the cell beside it, whatever lies beyond.
+  place.middle[axis] = is_lowest || is_highest ? place.centre[axis] : grid.cell_middle(c, axis, i);
+  place.size[axis] = grid.width_at(axis, is_lowest ? 0.5 : is_highest ? i - 0.5 : i + grid.shift(c, axis));
+}
+
 void find_places(const Grid& grid, Component c, Index3 at, std::vector<Place>& places) {
   places.assign(1, {});
   for (int axis = 0; axis < 3; ++axis) {
-    const bool on_nodes = axis < grid.dimensions() && !is_staggered(c, axis);
-    const auto put = [&](Place& place, int i) {
-      place.centre[axis] = grid.coordinate(c, axis, i);
-      const bool is_lowest = on_nodes && i == 0;
-      const bool is_highest = on_nodes && i == grid.cells[axis];
-      place.spans[axis] = {is_lowest ? 0 : -0.5, is_highest ? 0 : 0.5};
-      // At a wall it is half of the cell beside it, whatever lies beyond.
-      place.middle[axis] = is_lowest || is_highest ? place.centre[axis] : grid.cell_middle(c, axis, i);
-      place.size[axis] = grid.width_at(axis, is_lowest ? 0.5 : is_highest ? i - 0.5 : i + grid.shift(c, axis));
-    };
     const bool on_seam = is_on_seam(grid, c, axis, at[axis]);
     for (std::size_t i = 0, count = places.size(); i < count; ++i) {
-      put(places[i], on_seam ? 0 : at[axis]);
-      if (on_seam) put(places.emplace_back(Place{places[i]}), grid.cells[axis]);
+      place_on_axis(grid, c, axis, on_seam ? 0 : at[axis], places[i]);
+      if (on_seam) place_on_axis(grid, c, axis, grid.cells[axis], places.emplace_back(Place{places[i]}));
     }
   }
 }

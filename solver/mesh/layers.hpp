@@ -20,7 +20,8 @@ struct Layer {
   /// `Medium::eps_or_mu` at a point in it.
   double eps_or_mu(Component c, const Vec3& point) const;
   /// The medium of a sample whose cell it fills.
-  Medium medium(Component c, const Vec3& point) const;
+  Medium medium(Component c, const Vec3& point) const { return medium(c, eps_or_mu(c, point)); }
+  Medium medium(Component c, double eps_or_mu) const;
 };
 
 /// What keeps a field out: `&Layer::is_pec` or `&Layer::is_metal`.
@@ -39,6 +40,9 @@ struct Place {
   Vec3 middle{};                // of its cell; on a graded grid, a node lies beside that
   Vec3 size{};
 };
+
+/// Sets one axis of a place to that of the samples with index `i` along it.
+void place_on_axis(const Grid& grid, Component c, int axis, int i, Place& place);
 
 /// Replaces `places` with those of a sample.
 void find_places(const Grid& grid, Component c, Index3 at, std::vector<Place>& places);

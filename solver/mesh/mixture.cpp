@@ -52,9 +52,13 @@ double Mixture::normal_share() const {
   return interfaces == 0 ? 0 : normal_squares_[axis_of(component_)] / interfaces;
 }
 
-bool Mixture::needs_staircase() const { return holds_metal() && normal_share() > negligible_normal_share; }
-
-Medium Mixture::anisotropic_average() const { return average(holds_metal() ? 0 : normal_share()); }
+std::optional<Medium> Mixture::medium(bool is_plain) const {
+  const auto is_smoothed = [](const Part& part) { return part.layer->material->smoothing; };
+  if (parts_.empty() || !std::ranges::all_of(parts_, is_smoothed)) return std::nullopt;
+  if (is_plain) return average(0);
+  if (!holds_metal()) return average(normal_share());
+  return normal_share() > negligible_normal_share ? std::nullopt : std::optional(average(0));
+}
 
 Medium Mixture::average(double normal_share) const {
   double volume = 0;
@@ -76,7 +80,7 @@ Medium Mixture::average(double normal_share) const {
   return medium;
 }
 
-// 1 / eps = n^2 mean(1 / eps) + (1 - n^2) / mean(eps), and one material keeps its very bits.
+// One material keeps its very bits.
 Medium Mixture::average_at_infinite_frequency(double normal_share, double volume) const {
   Medium medium{.eps_or_mu = parts_.front().eps_or_mu};
   double mean = 0;
@@ -87,7 +91,7 @@ Medium Mixture::average_at_infinite_frequency(double normal_share, double volume
     if (!is_magnetic(component_)) add_losses_and_poles(*part.layer, part.volume / volume, medium);
   }
   if (std::ranges::any_of(parts_, [&](const Part& part) { return part.eps_or_mu != medium.eps_or_mu; })) {
-    medium.eps_or_mu = 1 / (normal_share * mean_inverse + (1 - normal_share) / mean);
+    medium.eps_or_mu = anisotropic_mean(normal_share, mean, mean_inverse);
   }
   return medium;
 }

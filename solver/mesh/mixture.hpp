@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+#include <optional>
 #include <vector>
 
 #include "solver/mesh/band_media.hpp"
@@ -7,25 +9,29 @@
 
 namespace fdtd::mesh {
 
+/// As std::abs, without the cost of its guard against overflow.
+inline double magnitude(std::complex<double> z) { return std::sqrt(z.real() * z.real() + z.imag() * z.imag()); }
+
+/// 1 / eps = n^2 mean(1 / eps) + (1 - n^2) / mean(eps), where `normal_share` is n^2.
+inline double anisotropic_mean(double normal_share, double mean, double mean_inverse) {
+  return 1 / (normal_share * mean_inverse + (1 - normal_share) / mean);
+}
+
 /// The volumes and interfaces found in one cell, and the medium that they make.
 class Mixture {
  public:
   /// Without `band`, conductivity and poles take the plain mean and have no say in the permittivity.
   void reset(Component c, const BandMedia* band);
-  bool empty() const { return parts_.empty(); }
 
   /// Volumes need only be in proportion to each other.
   void add_volume(const Layer& layer, double eps_or_mu, double volume);
   /// So do the weights of interfaces.
   void add_interface(const Vec3& normal, double weight);
 
-  /// Whether the cell holds a metal and the field has a part across a face. No average serves there: every mixture of
-  /// a negative and a positive permittivity resonates at some frequency.
-  bool needs_staircase() const;
-
-  Medium anisotropic_average() const;
-  /// The average for a field that lies along every face.
-  Medium plain_mean() const { return average(0); }
+  /// The average; with `is_plain`, that for a field that lies along every face. Nothing where the sample must be a
+  /// staircase's: the cell is all pec, or holds a material that is not to be smoothed, or holds a metal while the field
+  /// has a part across a face. Every mixture of a negative and a positive permittivity resonates at some frequency.
+  std::optional<Medium> medium(bool is_plain) const;
 
  private:
   struct Part {

@@ -38,7 +38,7 @@ struct Round {
   }
 
   void describe(Survey& survey) const {
-    if (cover(survey.cell()) > Cover::full) survey.add_curve(centre, radius, straight_axis);
+    if (cover(survey.cell()) > Cover::full) survey.add_round(centre, radius, straight_axis);
   }
 
   void trace(Rays& rays, const Region& within) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/mesh/map_row.hpp"
 #include "solver/mesh/point.hpp"
 #include "solver/mesh/smoother.hpp"
 #include "solver/mesh/thin_barrier.hpp"
@@ -32,6 +33,8 @@ class RowMesher {
     std::array<std::vector<const Layer*>, 34> stacks;  // one for each halving of a row of 2^31 samples
     std::vector<Place> places;
     Smoother smoother;
+    MapRow map_part;
+    MapRow map_sample;
   };
   static Scratch& thread_scratch() {
     thread_local Scratch scratch;
@@ -62,7 +65,7 @@ class RowMesher {
       const int before_seam = is_on_seam(grid_, request_.c, 0, part.hi - 1) ? part.hi - 1 : part.hi;
       const int hi = is_on_seam(grid_, request_.c, 0, lo) ? lo + 1 : before_seam;
       scene_.find_layers(cells_of(lo, hi), scratch_.stacks.front());
-      split(lo, hi, 1);
+      split(lo, hi, 1, scene_.has_maps());
       lo = hi;
     }
   }
@@ -81,7 +84,32 @@ class RowMesher {
     return region;
   }
 
-  void split(int lo, int hi, int depth) {
+  bool takes_plain_mean() const { return request_.c == Component::u || closes_metal_; }
+
+  bool starts_in_map(MapRow& map, int lo, int hi, Stack stack) const {
+    return map.start(scene_, {request_.c, request_.property, sample(lo), hi - lo}, stack, cells_of(lo, hi),
+                     takes_plain_mean());
+  }
+
+  void follow_map(int lo, int hi, int depth) {
+    int done = lo;
+    for (int x = lo; x < hi;) {
+      std::optional<MediumRun> run = scratch_.map_part.run_from(x);
+      if (!run) {
+        ++x;
+        continue;
+      }
+      if (done < x) split(done, x, depth, false);
+      append(run->count, std::move(run->medium));
+      done = x += run->count;
+    }
+    if (done < hi) split(done, hi, depth, false);
+  }
+
+  void split(int lo, int hi, int depth, bool may_lie_in_map) {
+    if (may_lie_in_map && starts_in_map(scratch_.map_part, lo, hi, scratch_.stacks[depth - 1])) {
+      return follow_map(lo, hi, depth);
+    }
     const Region region = cells_of(lo, hi);
     std::vector<const Layer*>& stack = scratch_.stacks[depth];
     stack.clear();
@@ -89,11 +117,15 @@ class RowMesher {
     if (cover == Cover::full) return append(hi - lo, stack.front()->medium(request_.property, middle(region)));
     if (cover == Cover::layered || hi - lo == 1) return append(hi - lo, medium_at(lo, stack));
     const int half = lo + (hi - lo) / 2;
-    split(lo, half, depth + 1);
-    split(half, hi, depth + 1);
+    split(lo, half, depth + 1, may_lie_in_map);
+    split(half, hi, depth + 1, may_lie_in_map);
   }
 
   Medium medium_at(int x, Stack stack) {
+    // Rays round otherwise than a map's sums, and a sample's bits must not depend on the part that it was found in.
+    if (scene_.has_maps() && starts_in_map(scratch_.map_sample, x, x + 1, stack)) {
+      if (std::optional<MediumRun> run = scratch_.map_sample.run_from(x)) return std::move(run->medium);
+    }
     std::vector<Place>& places = scratch_.places;
     const Component property = request_.property;
     const Vec3 cell = grid_.shortest_cells();  // the measure of rounding errors
@@ -104,10 +136,7 @@ class RowMesher {
     if (scene_.problem().smoothing) {
       const BandMedia* band = is_electric(request_.c) ? scene_.band() : nullptr;
       const Mixture& mixture = scratch_.smoother.measure(stack, places, property, band);
-      if (!mixture.empty()) {
-        if (request_.c == Component::u || closes_metal_) return mixture.plain_mean();
-        if (!mixture.needs_staircase()) return mixture.anisotropic_average();
-      }
+      if (std::optional<Medium> medium = mixture.medium(takes_plain_mean())) return std::move(*medium);
     }
     return medium_at_point(stack, places, cell, property);
   }

@@ -45,7 +45,8 @@ Scene::Scene(const Problem& problem, Rules rules)
       layers_(make_layers(rules)),
       tree_(tree_of(layers_, problem.grid)),
       closes_pec_(rules == Rules::current && std::ranges::any_of(layers_, &Layer::is_pec)),
-      closes_metal_(std::ranges::any_of(layers_, &Layer::is_metal)) {}
+      closes_metal_(std::ranges::any_of(layers_, &Layer::is_metal)),
+      has_maps_(std::ranges::any_of(layers_, [](const Layer& layer) { return layer.solid->unturned_map(); })) {}
 
 std::vector<Layer> Scene::make_layers(Rules rules) {
   std::vector<Layer> layers;
@@ -55,7 +56,7 @@ std::vector<Layer> Scene::make_layers(Rules rules) {
                       .material = &material,
                       .material_index = shape.material,
                       .is_pec = material.is_pec,
-                      .is_metal = band_ && band_->is_metal(shape.material)});
+                      .is_metal = band_ && material.smoothing && band_->is_metal(shape.material)});
   };
   add({BoxShape{all_space}, problem_.background});
   for (const Shape& shape : problem_.geometry) {

@@ -20,6 +20,7 @@ class Scene {
   const BandMedia* band() const { return band_ ? &*band_ : nullptr; }
   /// Whether there is such a barrier, to be kept closed where it is thinner than a cell.
   bool closes(Barrier barrier) const { return barrier == &Layer::is_pec ? closes_pec_ : closes_metal_; }
+  bool has_maps() const { return has_maps_; }
 
   /// Replaces `near` with the layers whose bounds meet a region, topmost first.
   void find_layers(const Region& region, std::vector<const Layer*>& near) const;
@@ -34,6 +35,7 @@ class Scene {
   RegionTree tree_;
   bool closes_pec_;
   bool closes_metal_;
+  bool has_maps_;
 };
 
 }  // namespace fdtd::mesh

@@ -6,12 +6,6 @@
 namespace fdtd::mesh {
 namespace {
 
-/// The mean of 1 - 4 s^2 over a span.
-double window(Span span) { return 1 - 4 * (span.lo * span.lo + span.lo * span.hi + span.hi * span.hi) / 3; }
-
-/// As std::abs, without the cost of its guard against overflow.
-double magnitude(std::complex<double> z) { return std::sqrt(z.real() * z.real() + z.imag() * z.imag()); }
-
 /// The part of a place's cell that lies in the grid, less `margin` cells at each face.
 Region part_in_grid(const Place& place, double margin) {
   Region region;

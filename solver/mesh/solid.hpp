@@ -37,6 +37,8 @@ class Solid {
   virtual bool contains(const Vec3& point) const { return cover({point, point}) != Cover::none; }
   /// The permittivity that replaces its material's, if there is one.
   virtual std::optional<double> epsilon_at(const Vec3& /*point*/) const { return std::nullopt; }
+  /// The map that it is, if its axes are the grid's.
+  virtual const PlacedMap* unturned_map() const { return nullptr; }
 };
 
 /// Each may keep a reference to the shape and the grid.
@@ -44,6 +46,11 @@ std::unique_ptr<Solid> make_solid(const BoxShape& box, const Grid& grid);
 std::unique_ptr<Solid> make_solid(const PermittivityMap& map, const Grid& grid);
 std::unique_ptr<Solid> make_solid(const Ball& ball, const Grid& grid);
 std::unique_ptr<Solid> make_solid(const Cylinder& cylinder, const Grid& grid);
+std::unique_ptr<Solid> make_solid(const TurnedBox& box, const Grid& grid);
+std::unique_ptr<Solid> make_solid(const Ellipsoid& ellipsoid, const Grid& grid);
+std::unique_ptr<Solid> make_solid(const Cone& cone, const Grid& grid);
+std::unique_ptr<Solid> make_solid(const Extrusion& extrusion, const Grid& grid);
+std::unique_ptr<Solid> make_solid(const PlacedMap& map, const Grid& grid);
 std::unique_ptr<Solid> make_solid(const Polygon& polygon, const Grid& grid, Rules rules);
 std::unique_ptr<Solid> make_solid(const SurfaceMesh& surface, const Grid& grid, Rules rules);
 

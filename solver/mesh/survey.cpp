@@ -38,19 +38,30 @@ void Survey::add_plane(const Vec3& point, const Vec3& normal) {
   if (!along_grid) add_slant(normal);
 }
 
-void Survey::add_curve(const Vec3& centre, double radius, int straight_axis) {
+void Survey::add_round(const Vec3& centre, double radius, int straight_axis) {
   Vec3 outward{};
   for (int axis = 0; axis < 3; ++axis) {
-    if (axis == straight_axis) continue;
     // The small addition gives a cell at the very centre a direction.
-    outward[axis] = std::abs(centre_[axis] - centre[axis]) + cell_tolerance * spacing_[axis];
+    if (axis != straight_axis) outward[axis] = std::abs(centre_[axis] - centre[axis]) + cell_tolerance * spacing_[axis];
+  }
+  const Vec3 reach{radius, radius, radius};
+  add_curve(outward, radius, {difference(centre, reach), sum(centre, reach)}, straight_axis);
+}
+
+void Survey::add_curve(const Vec3& normal, double radius, const Region& bounds, int straight_axis) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axis == straight_axis) continue;
     slanted_[axis] = true;
     if (radius > 2.3 * spacing_[axis]) continue;
     tightly_curved_ = true;
-    add_face(axis, centre[axis] - radius);
-    add_face(axis, centre[axis] + radius);
+    add_face(axis, bounds.min[axis]);
+    add_face(axis, bounds.max[axis]);
   }
-  add_slant(normalized(outward));
+  add_slant(normalized(normal));
+}
+
+void Survey::add_grain(const Vec3& normal) {
+  for (int axis = 0; axis < 3; ++axis) slanted_[axis] = slanted_[axis] || normal[axis] != 0;
 }
 
 // Slopes count in cells, not metres, since that is how the rays are spread.

@@ -16,6 +16,9 @@ struct Span {
   double hi = 0;
 };
 
+/// The mean over a span of 1 - 4 s^2, by which an interface counts for less the farther it is from the sample.
+inline double window(Span span) { return 1 - 4 * (span.lo * span.lo + span.lo * span.hi + span.hi * span.hi) / 3; }
+
 /// What kinds of surface pass through a cell, and so where rays must go to measure it.
 ///
 /// Rays are exact along their own axis. Across it the cell is cut into strips with a ray in the middle of each: cut at
@@ -32,7 +35,11 @@ class Survey {
   /// A flat surface through `point`, with a normal of length 1.
   void add_plane(const Vec3& point, const Vec3& normal);
   /// A sphere, or a cylinder along `straight_axis`.
-  void add_curve(const Vec3& centre, double radius, int straight_axis);
+  void add_round(const Vec3& centre, double radius, int straight_axis);
+  /// Any curved surface within `bounds`: a normal near the cell, of any length, and its least radius of curvature.
+  void add_curve(const Vec3& normal, double radius, const Region& bounds, int straight_axis);
+  /// The slanted faces between a map's pixels. They meet in every cell, so they get no more rays than one face does.
+  void add_grain(const Vec3& normal);
 
   bool varies_along(int axis) const { return slanted_[axis] || !faces_[axis].empty(); }
   /// How far to trust the volumes that rays along `axis` measure: little if they graze a surface.

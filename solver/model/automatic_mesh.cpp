@@ -95,8 +95,8 @@ class DemandSurvey {
     const Region region = bounds(shape, dimensions);
     if (!regions_meet(region, rules_.extent, dimensions)) return;
     const Material& material = problem_.materials[shape.material];
-    const auto* map = std::get_if<PermittivityMap>(&shape.form);
-    add_medium(material, map ? map->epsilon.range().second : material.epsilon, region);
+    const SampledArray* map = permittivities_of(shape);
+    add_medium(material, map ? map->range().second : material.epsilon, region);
     for (int axis = 0; axis < dimensions; ++axis) {
       const bool is_sheet = region.min[axis] == region.max[axis];
       for (const double face : flat_faces(shape, axis, dimensions)) {

@@ -44,10 +44,10 @@ void check_plane_wave(const Problem& problem, const PlaneWave& wave, const std::
       continue;
     }
     findings.push_back({true, key,
-                        fmt::format("geometry.{} crosses the faces of the plane wave's box, where there must be only "
+                        fmt::format("{} crosses the faces of the plane wave's box, where there must be only "
                                     "background; enlarge the box or shrink the shape, or use a current sheet",
-                                    k),
-                        fmt::format("geometry.{}", k)});
+                                    key_of(problem.geometry, k)),
+                        key_of(problem.geometry, k)});
     return;
   }
 }

@@ -31,6 +31,7 @@ struct Material {
   double conductivity = 0;
   std::vector<Pole> poles{};
   double speed = speed_of_light;  // wave1d only
+  bool smoothing = true;          // whether a cell that holds some of it is averaged
 };
 
 /// The relative permittivity at a positive frequency, with poles and conductivity. Loss makes its imaginary part

@@ -44,7 +44,7 @@ class Ambient {
   }
 
   bool is_made_of_it(const Shape& shape) const {
-    if (std::holds_alternative<PermittivityMap>(shape.form)) return false;
+    if (permittivities_of(shape)) return false;
     const Material& a = problem_.materials[shape.material];
     const Material& b = problem_.materials[material_];
     return &a == &b || (a.is_pec == b.is_pec && a.epsilon == b.epsilon && a.mu == b.mu &&
@@ -122,7 +122,7 @@ void warn_of_unlit_shapes(const Problem& problem, std::vector<Finding>& findings
   }
   if (unlit.empty()) return;
   findings.push_back(
-      {false, fmt::format("geometry.{}", unlit.front()),
+      {false, key_of(problem.geometry, unlit.front()),
        fmt::format("this shape of {} lies outside the plane wave's box, so the wave never meets it and "
                    "it reflects none of it; enlarge the box to hold the shape, with .inf on the far side "
                    "for a substrate{}",
@@ -143,7 +143,7 @@ void warn_of_far_field_surroundings(const Problem& problem, std::vector<Finding>
       warn(fmt::format("{}", fmt::join(walls, " and ")), "use cpml on every side, and put the whole scene in the box");
     }
     if (const auto shape = shape_outside(problem, far->region)) {
-      warn(fmt::format("the part of geometry.{} ({}) that lies outside the box", *shape,
+      warn(fmt::format("the part of {} ({}) that lies outside the box", key_of(problem.geometry, *shape),
                        problem.materials[problem.geometry[*shape].material].name),
            "give the shape a finite size, and enlarge the box to hold it");
     }

@@ -40,7 +40,8 @@ struct VisibleScene {
 VisibleScene visible_in_1d(const Problem& problem) {
   const Grid& grid = problem.grid;
   const double sliver = grid.tolerance(0);
-  const double margin = problem.smoothing ? 0 : sliver / 2;
+  const double margin =
+      problem.smoothing && std::ranges::all_of(problem.materials, &Material::smoothing) ? 0 : sliver / 2;
   UncoveredIntervals uncovered(grid.lower(0) - margin, grid.upper(0) + margin);
   VisibleScene scene;
   for (auto shape = problem.geometry.rbegin(); shape != problem.geometry.rend(); ++shape) {
@@ -75,7 +76,8 @@ VisibleScene visible_scene(const Problem& problem) {
 
 bool reaches_grid(const Problem& problem, const Shape& shape) {
   const Grid& grid = problem.grid;
-  const bool is_sampled = !problem.smoothing || problem.materials[shape.material].is_pec;
+  const Material& material = problem.materials[shape.material];
+  const bool is_sampled = !problem.smoothing || !material.smoothing || material.is_pec;
   return wrapped_intersects(grid, shape,
                             grid.grown(grid.extent(), is_sampled ? position_tolerance : -position_tolerance));
 }
@@ -89,17 +91,17 @@ const Material& material_at(const Problem& problem, const Vec3& point) {
 
 std::vector<UsedMaterial> used_materials(const Problem& problem) {
   std::map<int, UsedMaterial> by_index;
-  const auto use = [&](int material, const PermittivityMap* map) {
+  const auto use = [&](int material, const SampledArray* map) {
     if (problem.materials[material].is_pec) return;
     const double epsilon = problem.materials[material].epsilon;
-    const auto [least, greatest] = map ? map->epsilon.range() : std::pair(epsilon, epsilon);
+    const auto [least, greatest] = map ? map->range() : std::pair(epsilon, epsilon);
     UsedMaterial& used = by_index.try_emplace(material, UsedMaterial{material, least, greatest}).first->second;
     used.least_epsilon = std::min(used.least_epsilon, least);
     used.greatest_epsilon = std::max(used.greatest_epsilon, greatest);
   };
   const VisibleScene scene = visible_scene(problem);
   if (scene.background) use(problem.background, nullptr);
-  for (const Shape* shape : scene.shapes) use(shape->material, std::get_if<PermittivityMap>(&shape->form));
+  for (const Shape* shape : scene.shapes) use(shape->material, permittivities_of(*shape));
 
   std::vector<UsedMaterial> used;
   used.reserve(by_index.size());

@@ -6,8 +6,11 @@
 #include <numbers>
 
 #include "solver/core/overloaded.hpp"
+#include "solver/model/convex.hpp"
 #include "solver/model/outline.hpp"
+#include "solver/model/pixels.hpp"
 #include "solver/model/plane_cuts.hpp"
+#include "solver/model/sidewall.hpp"
 #include "solver/model/vectors.hpp"
 
 namespace fdtd {
@@ -52,6 +55,69 @@ Region bounds_of(const SurfaceMesh& mesh) {
     for (const Vec3& corner : triangle) extend(region, corner);
   }
   return region;
+}
+
+Region bounds_of(const PlacedMap& map) { return to_grid(map.frame, map.occupied); }
+
+// The outline is widest at one cap, and no wider than it is drawn at the other.
+Region bounds_of(const Extrusion& extrusion) {
+  const auto& [vertices, heights] = extrusion.polygon;
+  Region region = no_region;
+  const auto add = [&](const Vec3& own) { extend(region, to_grid(extrusion.frame, Region{own, own}).min); };
+  for (const double z : heights) {
+    const double growth = growth_at(extrusion, z);
+    for (std::size_t i = 0, count = vertices.size(); i < count; ++i) {
+      const Vec3 vertex{vertices[i][0], vertices[i][1], z};
+      add(vertex);
+      if (growth <= 0) continue;
+      std::size_t after = (i + 1) % count;
+      while (after != i && vertices[after] == vertices[i]) after = (after + 1) % count;
+      const std::optional<Mitre> mitre = mitre_at(vertices[i], vertices[(i + count - 1) % count], vertices[after]);
+      if (!mitre) continue;
+      for (const Vec3& tip : mitre->tips) add(vectors::sum(vertex, vectors::scaled(tip, growth)));
+    }
+  }
+  return region;
+}
+
+/// Whether a shape has a point in a region, given a test of a region in the shape's own axes. A region that slants to
+/// those is halved until the middle of a part is inside, or the shape is clear of every part, or 200 have been tried.
+template <class MeetsOwn>
+bool meets_in_frame(const LocalFrame& frame, const Region& region, const MeetsOwn& meets_own) {
+  if (is_along_grid(frame)) return meets_own(to_own(frame, region));
+  std::vector<Region> parts{region};
+  for (std::size_t next = 0; next < parts.size(); ++next) {
+    const Region part = parts[next];
+    if (!meets_own(to_own(frame, part))) continue;
+    const Vec3 middle = vectors::scaled(vectors::sum(part.min, part.max), 0.5);
+    if (next > 200 || meets_own(to_own(frame, Region{middle, middle}))) return true;
+    const int axis = std::ranges::max({0, 1, 2}, {}, [&](int a) { return part.max[a] - part.min[a]; });
+    parts.emplace_back(part).max[axis] = middle[axis];
+    parts.emplace_back(part).min[axis] = middle[axis];
+  }
+  return false;
+}
+
+bool extrusion_meets(const Extrusion& extrusion, const Region& region) {
+  const std::vector<Segment> sides = sides_as_drawn(extrusion.polygon);
+  return meets_in_frame(extrusion.frame, region, [&](Region own) {
+    if (own.max[2] < extrusion.polygon.z[0] || own.min[2] > extrusion.polygon.z[1]) return false;
+    const double growth = std::max({growth_at(extrusion, own.min[2]), growth_at(extrusion, own.max[2]), 0.0});
+    for (int axis = 0; axis < 2; ++axis) {
+      own.min[axis] -= growth;
+      own.max[axis] += growth;
+    }
+    return outline_meets(sides, own);
+  });
+}
+
+bool map_meets(const PlacedMap& map, const Region& region) {
+  const Pixels pixels(map);
+  return meets_in_frame(map.frame, region, [&](const Region& own) {
+    if (!regions_meet(map.occupied, own, 3)) return false;
+    const auto is_labelled = [&](double value) { return value == *map.label; };
+    return !map.label || pixels.any(pixels.in(common_part(own, map.occupied)), is_labelled);
+  });
 }
 
 double distance_to(const Region& region, const Vec3& point, int dimensions, int ignored_axis = -1) {
@@ -104,6 +170,16 @@ void move_by(SurfaceMesh& mesh, const Vec3& shift) {
 
 }  // namespace
 
+std::string key_of(const std::vector<Shape>& geometry, std::size_t index) {
+  return geometry[index].key.empty() ? "geometry." + std::to_string(index) : geometry[index].key;
+}
+
+const SampledArray* permittivities_of(const Shape& shape) {
+  if (const auto* map = std::get_if<PermittivityMap>(&shape.form)) return &map->epsilon;
+  const auto* map = std::get_if<PlacedMap>(&shape.form);
+  return map && !map->label ? &map->values : nullptr;
+}
+
 Region bounds(const Shape& shape, int dimensions) {
   Region region = std::visit([](const auto& form) { return bounds_of(form); }, shape.form);
   for (int axis = dimensions; axis < 3; ++axis) region.min[axis] = region.max[axis] = 0;
@@ -111,14 +187,20 @@ Region bounds(const Shape& shape, int dimensions) {
 }
 
 bool intersects(const Shape& shape, const Region& region, int dimensions) {
-  if (!regions_meet(bounds(shape, dimensions), region, dimensions)) return false;
+  const Region own = bounds(shape, dimensions);
+  if (!regions_meet(own, region, dimensions)) return false;
+  Region part = region;
+  for (int axis = dimensions; axis < 3; ++axis) part.min[axis] = part.max[axis] = 0;
   return std::visit(
       Overloaded{
           [&](const Ball& ball) { return distance_to(region, ball.center, dimensions) <= ball.radius; },
           [&](const Cylinder& rod) { return distance_to(region, rod.center, dimensions, rod.axis) <= rod.radius; },
           [&](const Polygon& polygon) { return outline_meets(sides_as_drawn(polygon), region); },
           [&](const SurfaceMesh& mesh) { return mesh_meets(mesh, region); },
-          [](const auto& /*fills_its_bounds*/) { return true; }},
+          [&](const Extrusion& extrusion) { return extrusion_meets(extrusion, common_part(own, part)); },
+          [&](const PlacedMap& map) { return map_meets(map, common_part(own, part)); },
+          [](const BoxShape&) { return true; }, [](const PermittivityMap&) { return true; },
+          [&](const auto& convex) { return meets(convex, part); }},
       shape.form);
 }
 
@@ -127,15 +209,20 @@ Shape translated(Shape shape, const Vec3& shift) {
       Overloaded{[&](BoxShape& box) { move_by(box.region, shift); },
                  [&](PermittivityMap& map) { move_by(map.region, shift); },
                  [&](Ball& ball) { move_by(ball.center, shift); }, [&](Cylinder& rod) { move_by(rod.center, shift); },
-                 [&](auto& outline) { move_by(outline, shift); }},
+                 [&](Polygon& polygon) { move_by(polygon, shift); }, [&](SurfaceMesh& mesh) { move_by(mesh, shift); },
+                 [&](auto& framed) { move_by(framed.frame.origin, shift); }},
       shape.form);
   return shape;
 }
 
 bool is_straight_along(const Shape& shape, int axis) {
+  const auto is_along = [&](const Vec3& direction) { return grid_axis_along(direction) == axis; };
   return std::visit(
       Overloaded{[](const BoxShape&) { return true; }, [&](const Cylinder& rod) { return axis == rod.axis; },
-                 [&](const Polygon&) { return axis == 2; }, [](const auto&) { return false; }},
+                 [&](const Polygon&) { return axis == 2; },
+                 [&](const TurnedBox& box) { return std::ranges::any_of(box.frame.axes, is_along); },
+                 [&](const Extrusion& solid) { return solid.sidewall == 0 && is_along(solid.frame.axes[2]); },
+                 [](const auto&) { return false; }},
       shape.form);
 }
 

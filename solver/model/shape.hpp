@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -54,17 +55,73 @@ struct PermittivityMap {
   SampledArray epsilon;
 };
 
+/// A shape's own axes, of length 1 and at right angles, and their origin.
+struct LocalFrame {
+  std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  Vec3 origin{};
+};
+
+// The forms below are given in their own frames, and are finite along any of its axes that slants to the grid.
+
+/// In 2D its faces along z lie at infinity.
+struct TurnedBox {
+  Region region;
+  LocalFrame frame{};
+};
+
+/// Around the origin. An ellipse has an infinite radius along z.
+struct Ellipsoid {
+  Vec3 radii{};
+  LocalFrame frame{};
+};
+
+/// Around the z axis, with a radius at each of its two caps.
+struct Cone {
+  std::array<double, 2> z{};
+  std::array<double, 2> radii{};
+  LocalFrame frame{};
+
+  double flare() const { return (radii[1] - radii[0]) / (z[1] - z[0]); }
+  double radius_at(double height) const { return radii[0] + flare() * (height - z[0]); }
+};
+
+/// A polygon in 3D, whose outline holds at half height.
+struct Extrusion {
+  Polygon polygon;
+  double sidewall = 0;  // the walls' angle from the z axis; a positive one narrows the top
+  LocalFrame frame{};
+};
+
+/// Equal pixels that fill a finite region. With a `label`, the shape is the pixels that have this value, so a map of
+/// whole materials is a shape for each. Without, it is as a `PermittivityMap`.
+struct PlacedMap {
+  Region region;
+  SampledArray values;
+  Region occupied;  // the bounds of the pixels that count
+  std::optional<int> label{};
+  LocalFrame frame{};
+};
+
 struct Shape {
-  std::variant<BoxShape, Ball, Cylinder, Polygon, SurfaceMesh, PermittivityMap> form;
+  std::variant<BoxShape, Ball, Cylinder, Polygon, SurfaceMesh, PermittivityMap, TurnedBox, Ellipsoid, Cone, Extrusion,
+               PlacedMap>
+      form;
   int material = 0;   // an index into Problem::materials
   bool wrap = false;  // whether it continues through periodic seams
+  std::string key{};  // for messages: the entry of the config that drew it, such as "geometry.2.shapes.0"
 };
+
+/// The key of one of a list of shapes. If it has none, that is "geometry." and its index.
+std::string key_of(const std::vector<Shape>& geometry, std::size_t index);
+
+/// The permittivities that replace the `epsilon` of the shape's material, or null.
+const SampledArray* permittivities_of(const Shape& shape);
 
 /// The smallest region that holds the shape, on the first `dimensions` axes. It may be infinite.
 Region bounds(const Shape& shape, int dimensions);
 
 /// Whether the shape, with its surface, has a point in a finite region. Of a mesh, only each triangle's bounds and
-/// plane are tested, so the answer errs toward yes.
+/// plane are tested, and a sloping wall counts at its widest, so the answer errs toward yes.
 bool intersects(const Shape& shape, const Region& region, int dimensions);
 
 Shape translated(Shape shape, const Vec3& shift);

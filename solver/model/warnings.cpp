@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
@@ -40,13 +41,24 @@ void warn_of_coarse_grid(const Problem& problem, std::vector<Finding>& findings)
   }
 }
 
+// Some of the copies that an entry of the config makes may well lie outside.
 void warn_of_shapes_outside(const Problem& problem, std::vector<Finding>& findings) {
-  WarningList outside(findings);
+  std::vector<std::size_t> missing;
+  std::unordered_set<std::string_view> reaching;
   for (std::size_t k = 0; k < problem.geometry.size(); ++k) {
     const Shape& shape = problem.geometry[k];
-    if (reaches_grid(problem, shape)) continue;
+    if (!reaches_grid(problem, shape)) {
+      missing.push_back(k);
+    } else if (!shape.key.empty()) {
+      reaching.insert(shape.key);
+    }
+  }
+  WarningList outside(findings);
+  for (const std::size_t k : missing) {
+    const Shape& shape = problem.geometry[k];
+    if (reaching.contains(shape.key)) continue;
     outside.add(
-        fmt::format("geometry.{}", k),
+        key_of(problem.geometry, k),
         fmt::format(
             "this shape of {} misses the grid: it lies outside and has no effect; check its units and grid.origin",
             problem.materials[shape.material].name));

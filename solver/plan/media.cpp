@@ -86,7 +86,7 @@ bool needs_sampling(const Problem& problem) {
     return problem.materials[index].conductivity > 0 || !problem.materials[index].poles.empty();
   };
   return is_lossy(problem.background) || std::ranges::any_of(problem.geometry, [&](const Shape& shape) {
-           return is_lossy(shape.material) || std::holds_alternative<PermittivityMap>(shape.form);
+           return is_lossy(shape.material) || permittivities_of(shape) != nullptr;
          });
 }
 

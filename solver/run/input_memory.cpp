@@ -20,6 +20,10 @@ class InputMemory {
     setup_ += setup_a_shape;
     if (const auto* polygon = std::get_if<Polygon>(&shape.form)) {
       setup_ += setup_a_vertex * std::ssize(polygon->vertices);
+    } else if (const auto* solid = std::get_if<Extrusion>(&shape.form)) {
+      setup_ += (solid->sidewall == 0 ? 1 : 2) * setup_a_vertex * std::ssize(solid->polygon.vertices);
+    } else if (const auto* placed = std::get_if<PlacedMap>(&shape.form)) {
+      add(placed->values);
     } else if (const auto* mesh = std::get_if<SurfaceMesh>(&shape.form)) {
       setup_ += setup_a_triangle * std::ssize(*mesh->triangles);
       hold(*mesh->triangles);

@@ -57,7 +57,7 @@ Metal::Metal(const Problem& problem) : problem_(problem), least_conductivity_(le
 bool Metal::is_metal(const Material& material) const { return material.is_pec || conducts_well(material.conductivity); }
 
 void Metal::add_faces(const Shape& shape, const Vec3& shift) {
-  if (std::holds_alternative<Ball>(shape.form)) return;
+  if (std::holds_alternative<Ball>(shape.form) || std::holds_alternative<Ellipsoid>(shape.form)) return;
   const Region region = bounds(shape, grid().dimensions());
   for (int axis = 0; axis < grid().dimensions(); ++axis) {
     for (const double coordinate : {region.min[axis] + shift[axis], region.max[axis] + shift[axis]}) {

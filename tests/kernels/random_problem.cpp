@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <random>
 
+#include "solver/model/motion.hpp"
 #include "solver/model/stability.hpp"
 
 namespace fdtd {
@@ -14,7 +15,8 @@ constexpr int wall_pairs = 5;  // each end a mirror or a conductor, or both peri
 
 class SceneDrawer {
  public:
-  SceneDrawer(Model model, Index3 cells, unsigned seed) : random_(seed), dimensions_(dimensions(model)) {
+  SceneDrawer(Model model, Index3 cells, unsigned seed)
+      : random_(seed), shaper_(seed + 1), dimensions_(dimensions(model)) {
     grid_.model = model;
     grid_.cells = cells;
     for (int axis = 0; axis < dimensions_; ++axis) {
@@ -165,6 +167,33 @@ class SceneDrawer {
       const double radius = between(1, 1 + 0.4 * grid_.cells[below(dimensions_)]) * grid_.spacing[0];
       problem_.geometry.push_back({Ball{region(1).min, radius}, material});
     }
+    if (is_maxwell() && shaper_() % 3 == 0) reshape(problem_.geometry.back());
+  }
+
+  // Makes the shape any other in its bounds, and turns it. Its own generator leaves the rest of a scene alone.
+  void reshape(Shape& shape) {
+    using namespace vectors;
+    const auto share = [&] { return static_cast<double>(shaper_()) / 0x1p32; };
+    const Region place = common_part(bounds(shape, dimensions_), grid_.grown(grid_.extent(), 2));
+    const Vec3 middle = scaled(sum(place.min, place.max), 0.5);
+    Vec3 radii = difference(place.max, middle);
+    if (dimensions_ == 2) radii[2] = HUGE_VAL;
+    const unsigned kind = shaper_() % (dimensions_ == 3 ? 5 : 3);
+    if (kind == 1) shape.form = Ellipsoid{radii, {.origin = middle}};
+    if (kind == 2) {
+      const Index3 pixels{3, 2, dimensions_ - 1};
+      auto labels = std::make_shared<std::vector<double>>(pixels.product());
+      std::ranges::generate(*labels, [&] { return std::round(share()); });
+      shape.form = PlacedMap{place, {pixels, labels}, place, 1};
+    }
+    if (kind == 3) shape.form = Cone{{-radii[2], radii[2]}, {radii[0], radii[0] * share()}, {.origin = middle}};
+    if (kind == 4) {
+      const Polygon triangle{{{-radii[0], -radii[1]}, {radii[0], 0}, {0, radii[1]}}, {-radii[2], radii[2]}};
+      shape.form = Extrusion{triangle, 0.3 * share(), {.origin = middle}};
+    }
+    const Vec3 axis = dimensions_ == 3 ? Vec3{share(), share(), 0.5} : unit_vector(2);
+    const double angle = std::max(0.0, 4 * share() - 1);
+    shape = moved(shape, rotation(axis, angle, middle), grid_.extent(), dimensions_);
   }
 
   void draw_initial_field(Component c) {
@@ -225,6 +254,7 @@ class SceneDrawer {
   }
 
   std::mt19937 random_;
+  std::mt19937 shaper_;
   int dimensions_;
   Problem problem_;
   Grid& grid_ = problem_.grid;

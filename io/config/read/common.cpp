@@ -1,6 +1,7 @@
 #include "io/config/read/common.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -70,7 +71,7 @@ bool has_region(const Value& owner) {
                              [&](auto key) { return owner[key].is_given(); });
 }
 
-Region read_region(const Value& owner, const Context& context) {
+Region read_region(const Value& owner, const Context& context, std::optional<Vec3>* middle) {
   Region region;
   if (!owner["min"].is_given() && !owner["max"].is_given()) {
     if (!has_region(owner)) {
@@ -79,6 +80,7 @@ Region read_region(const Value& owner, const Context& context) {
       return region;
     }
     const Vec3 center = read_lengths(owner["center"], context);
+    if (middle != nullptr) *middle = center;
     const Vec3 size = read_lengths(owner["size"], context, Allow::non_negative_or_infinite, Scalar::repeats);
     for (int axis = 0; axis < context.dimensions(); ++axis) {
       region.min[axis] = center[axis] - size[axis] / 2;
@@ -117,11 +119,40 @@ std::array<double, 2> read_pair(const Value& value, Dimension dimension, Allow a
   return {1, 2};
 }
 
-std::array<double, 2> read_interval(const Value& value, Dimension dimension, Allow allow) {
-  const std::array<double, 2> ends = read_pair(value, dimension, allow);
-  if (value.is_sound() && ends[0] >= ends[1])
-    value.reject("the first value must be below the second; write [low, high]");
-  return ends;
+Band read_band(const Value& value) {
+  std::vector<Value> ends;
+  if (!has_entries(value, ends, 2)) {
+    if (value.is_sound()) {
+      value.reject(fmt::format("this needs two frequencies or two wavelengths; write them as [first, second]{}",
+                               value.decimal_comma_hint()));
+    }
+    return {1, 2};
+  }
+  const auto is_wavelength = [](const Value& end) { return has_unit_of(end.peek(), dimension::length); };
+  const auto frequency_at = [&](const Value& end) {
+    return is_wavelength(end) ? speed_of_light / end.number(dimension::length, Allow::positive)
+                              : end.number(dimension::frequency, Allow::non_negative);
+  };
+  const auto [low, high] = std::minmax({frequency_at(ends[0]), frequency_at(ends[1])});
+  if (value.is_sound() && is_wavelength(ends[0]) != is_wavelength(ends[1])) {
+    value.reject(
+        "one end is a wavelength and the other a frequency, as a bare number is; give both a unit of one kind");
+  }
+  if (value.is_sound() && low == high) value.reject("the band has no width; give two different ends");
+  if (!value.is_sound()) return {1, 2};
+  value.resolve_as(fmt::format("[{}, {}]", exact_text(low), exact_text(high)));
+  return {low, high};
+}
+
+Vec3 read_direction(const Value& value, const Context& context) {
+  Vec3 vector = read_axes(value, context, Scalar::refused, [](const Value& v) { return v.number(dimension::none); });
+  const double length = std::hypot(vector[0], vector[1], vector[2]);
+  if (length == 0) {
+    value.reject("a vector of length 0 has no direction; make one entry non-zero");
+    return {1, 0, 0};
+  }
+  for (double& entry : vector) entry /= length;
+  return vector;
 }
 
 double read_amplitude(const Value& value, std::optional<Dimension> dimension) {

@@ -19,14 +19,19 @@ Vec3 read_lengths(const Value& value, const Context& context, Allow allow = Allo
 Index3 read_counts(const Value& value, const Context& context);
 
 /// From the keys `min` and `max` of an open mapping, or its `center` and `size`. Faces may lie at infinity.
-Region read_region(const Value& owner, const Context& context);
+/// A `center` that is given is also put in `middle`, since an infinite region does not show it.
+Region read_region(const Value& owner, const Context& context, std::optional<Vec3>* middle = nullptr);
 bool has_region(const Value& owner);
 /// The number of the model's axes along which a region has no extent.
 int flat_axes(const Region& region, const Context& context);
 
 std::array<double, 2> read_pair(const Value& value, Dimension dimension, Allow allow);
-/// A pair that rises.
-std::array<double, 2> read_interval(const Value& value, Dimension dimension, Allow allow);
+
+/// Two frequencies or two wavelengths in vacuum, in either order. Bare numbers are hertz.
+Band read_band(const Value& value);
+
+/// A vector of length 1.
+Vec3 read_direction(const Value& value, const Context& context);
 
 /// Any finite value. Where a fault elsewhere hides the right unit, the value is passed over.
 double read_amplitude(const Value& value, std::optional<Dimension> dimension);

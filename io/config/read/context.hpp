@@ -39,6 +39,8 @@ struct Context {
   std::vector<std::function<void()>> checks_on_cells{};  // for it to run then
   std::int64_t points = 0;
   std::int64_t table_rows = 0;
+  std::int64_t shapes = 0;
+  std::int64_t vertices = 0;
   std::int64_t triangles = 0;
 
   const Grid& grid() const { return job.problem.grid; }

@@ -5,120 +5,203 @@
 
 #include "io/config/limits.hpp"
 #include "io/config/read/common.hpp"
-#include "io/config/read/files.hpp"
+#include "io/config/read/shapes.hpp"
+#include "io/config/text/words.hpp"
+#include "solver/model/motion.hpp"
 
+// The list of shapes: groups, and what turns, moves and repeats any entry.
 namespace fdtd::config {
 namespace {
 
-using ShapeForm = decltype(Shape::form);
+/// A copy of a shape. It is moved only once, by all that the groups around it ask for.
+struct ShapeCopy {
+  std::shared_ptr<const Shape> shape;
+  Vec3 centre;  // before the motion
+  LocalFrame motion{};
+  bool wraps = false;
+};
 
-BoxShape read_box(const Value& value, const Context& context, int material) {
-  const Region region = read_region(value, context);
-  if (value.is_sound() && context.knows_model && flat_axes(region, context) > 0 && material != pec_material) {
-    value.reject("the box has no thickness, which only pec may lack; give it a positive size along each axis");
+/// Along an axis with one infinite end it is the other end, and with two it is 0.
+Vec3 middle_of(const Region& region) {
+  Vec3 middle{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double low = region.min[axis];
+    const double high = region.max[axis];
+    middle[axis] = std::isfinite(high - low) ? (low + high) / 2
+                   : std::isfinite(low)      ? low
+                   : std::isfinite(high)     ? high
+                                             : 0;
   }
-  return {region};
+  return middle;
 }
 
-Ball read_ball(const Value& value, const Context& context) {
-  return {read_lengths(value["center"], context), value["radius"].number(dimension::length, Allow::positive)};
-}
-
-Cylinder read_cylinder(const Value& value, const Context& context) {
-  const auto [center, radius] = read_ball(value, context);
-  return {center, radius, value["height"].number(dimension::length, Allow::positive_or_infinite),
-          value["axis"].choice("axis").value_or(2)};
-}
-
-bool lies_on_one_line(const std::vector<std::array<double, 2>>& points) {
-  const auto [x0, y0] = points.front();
-  const auto [x1, y1] = std::ranges::max(points, {}, [&](const auto& p) { return std::hypot(p[0] - x0, p[1] - y0); });
-  const double tolerance = 1e-14 * ((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0));
-  return std::ranges::all_of(
-      points, [&](const auto& p) { return std::abs((p[0] - x0) * (y1 - y0) - (p[1] - y0) * (x1 - x0)) <= tolerance; });
-}
-
-Polygon read_polygon(const Value& value, const Context& context, int material) {
-  Polygon polygon;
-  const Value vertices = value["vertices"];
-  vertices.require();
-  for (const Value& vertex : vertices.list()) {
-    polygon.vertices.push_back(read_pair(vertex, dimension::length, Allow::finite));
-  }
-  if (vertices.is_sound() && (polygon.vertices.size() < 3 || lies_on_one_line(polygon.vertices))) {
-    vertices.reject("the polygon has no area; give at least three corners that do not lie on one line");
-  }
-  if (context.dimensions() < 3) return polygon;
-  polygon.z = read_pair(value["z"], dimension::length, Allow::infinite);
-  const bool is_metal_sheet = polygon.z[0] == polygon.z[1] && std::isfinite(polygon.z[0]) && material == pec_material;
-  if (value["z"].is_sound() && polygon.z[0] >= polygon.z[1] && !is_metal_sheet) {
-    value["z"].reject("the first value must be below the second; write [low, high]");
-  }
-  return polygon;
-}
-
-ShapeForm read_mesh(const Value& value, Context& context) {
-  const Vec3 scale = read_lengths(value["scale"], context, Allow::positive, Scalar::repeats);
-  const Vec3 shift = read_lengths(value["translate"], context);
-  const std::vector<Triangle>* stored = read_mesh_file(value["file"], context);
-  if (!stored || !count_toward(context.triangles, std::ssize(*stored), limits::triangles, value["file"], "triangles")) {
-    return BoxShape{};
-  }
-  std::vector<Triangle> triangles = *stored;
-  for (Triangle& triangle : triangles) {
-    for (Vec3& corner : triangle) {
-      for (int axis = 0; axis < 3; ++axis) corner[axis] = corner[axis] * scale[axis] + shift[axis];
+/// The middle of the bounds of a group's shapes, of which an infinite end counts as lying at its shape's centre.
+Vec3 centre_of_group(const std::vector<ShapeCopy>& copies, const Context& context) {
+  Region all{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+  for (const auto& [shape, centre, motion, wraps] : copies) {
+    Region own = bounds(*shape, context.dimensions());
+    const bool is_finite = std::isfinite(vectors::length(vectors::difference(own.max, own.min)));
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::isinf(own.min[axis])) own.min[axis] = centre[axis];
+      if (std::isinf(own.max[axis])) own.max[axis] = centre[axis];
+    }
+    const Region placed = is_finite ? bounds(moved(*shape, motion, {}, context.dimensions()), context.dimensions())
+                                    : to_grid(motion, own);
+    for (int axis = 0; axis < 3; ++axis) {
+      all.min[axis] = std::min(all.min[axis], placed.min[axis]);
+      all.max[axis] = std::max(all.max[axis], placed.max[axis]);
     }
   }
-  return SurfaceMesh{std::make_shared<const std::vector<Triangle>>(std::move(triangles))};
+  return middle_of(all);
 }
 
-ShapeForm read_permittivity_map(const Value& value, Context& context, int material) {
-  const Region region = has_region(value) ? read_region(value, context) : context.grid().extent();
-  const Region space{{-limits::largest, -limits::largest, -limits::largest},
-                     {limits::largest, limits::largest, limits::largest}};
-  if (value.is_sound() && (flat_axes(region, context) > 0 || !encloses(space, region, context.dimensions()))) {
-    value.reject("a map needs a finite, positive size along each axis; leave its place out to fill the grid");
+LocalFrame read_rotation(const Value& value, const std::function<Vec3()>& own_centre, const Context& context) {
+  constexpr Vec3 upward{0, 0, 1};
+  if (!value.is_mapping()) return rotation(upward, value.number(dimension::angle), own_centre());
+  value.open("turn");
+  Vec3 axis = upward;
+  if (context.dimensions() == 3) {
+    axis = value["axis"].is_list() ? read_direction(value["axis"], context)
+                                   : vectors::unit_vector(value["axis"].choice("axis").value_or(2));
   }
-  if (material == pec_material) value["material"].reject("pec has no permittivity to replace; remove this key");
+  const double angle = value["angle"].number(dimension::angle);
+  return rotation(axis, angle, value["center"].is_given() ? read_lengths(value["center"], context) : own_centre());
+}
 
-  const SampledArray* epsilon = read_array_file(value["file"], value["dataset"].text(), context);
-  if (!epsilon) return BoxShape{};
-  const auto [least, greatest] = epsilon->range();
-  if (least < limits::smallest || greatest > limits::largest) {
-    value["file"].reject(
-        fmt::format("the map runs from {:g} to {:g}; a permittivity must be positive and under 1e30", least, greatest));
+/// The shifts of all copies, the first count fastest. None after a fault.
+std::vector<Vec3> read_lattice(const Value& value, const Context& context) {
+  if (!value.is_given()) return {Vec3{}};
+  value.open("repeat");
+  if (!value["count"].require() || !value["step"].require()) {
+    for (const char* key : {"count", "step"}) value[key].resolve_as("");
+    return {};
   }
-  return PermittivityMap{region, *epsilon};
+  const std::vector<Value> counts = value["count"].list(3);
+  const bool is_one_vector = counts.size() == 1 && !value["step"].holds_lists();
+  const std::vector<Value> steps = is_one_vector ? std::vector{value["step"]} : value["step"].list(3);
+  if (counts.empty() || steps.size() != counts.size() ||
+      (!is_one_vector && context.dimensions() > 1 && !value["step"].holds_lists())) {
+    if (value.is_sound())
+      value["step"].reject("this needs a vector for each count; write count: [8, 5], step: [[...], [...]]");
+    return {};
+  }
+  std::vector<Vec3> shifts{Vec3{}};
+  for (std::size_t k = 0; k < counts.size(); ++k) {
+    const std::int64_t count = counts[k].integer(1, limits::shapes);
+    const Vec3 step = read_lengths(steps[k], context);
+    const std::int64_t before = std::ssize(shifts);
+    if (count > 1 && step == Vec3{}) steps[k].reject("a step of 0 puts all copies in one place; give it a length");
+    if (count * before > limits::shapes)
+      counts[k].reject(fmt::format("that makes too many copies: the limit is {}", limits::shapes));
+    for (std::int64_t i = before; i < count * before && value.is_sound(); ++i) {
+      const std::int64_t strides = i / before;
+      shifts.push_back(vectors::sum(shifts[i % before], vectors::scaled(step, static_cast<double>(strides))));
+    }
+  }
+  return value.is_sound() ? shifts : std::vector<Vec3>();
 }
 
-ShapeForm read_shape_form(const Value& value, std::string_view shape, int material, Context& context) {
-  if (shape == "box") return read_box(value, context, material);
-  if (shape == "cylinder") return read_cylinder(value, context);
-  if (shape == "polygon") return read_polygon(value, context, material);
-  if (shape == "mesh") return read_mesh(value, context);
-  if (shape == "map") return read_permittivity_map(value, context, material);
-  return read_ball(value, context);
+/// Whether the limits leave room for so many more copies of some shapes.
+bool has_room(const std::vector<ShapeCopy>& copies, std::int64_t times, const Value& value, Context& context) {
+  std::int64_t vertices = 0;
+  std::int64_t triangles = 0;
+  for (const ShapeCopy& copy : copies) {
+    const auto& form = copy.shape->form;
+    if (const auto* polygon = std::get_if<Polygon>(&form)) vertices += std::ssize(polygon->vertices);
+    if (const auto* solid = std::get_if<Extrusion>(&form)) vertices += std::ssize(solid->polygon.vertices);
+    if (const auto* mesh = std::get_if<SurfaceMesh>(&form)) triangles += std::ssize(*mesh->triangles);
+  }
+  return count_toward(context.shapes, times * std::ssize(copies), limits::shapes, value, "shapes") &&
+         count_toward(context.vertices, times * vertices, limits::vertices, value, "vertices") &&
+         count_toward(context.triangles, times * triangles, limits::triangles, value, "triangles");
 }
 
-Shape read_shape(const Value& value, Context& context) {
-  const std::string_view shape = value.open_member("shape");
-  if (shape.empty()) return {};
-  const int material = read_material_name(value["material"], context, shape != "map");
-  return {read_shape_form(value, shape, material, context), material, value["wrap"].optional_flag()};
+std::vector<ShapeCopy> read_entry(const Value& value, Context& context);
+
+std::vector<ShapeCopy> read_members(const Value& list, Context& context) {
+  std::vector<ShapeCopy> copies;
+  for (const Value& value : list.list(limits::shapes))
+    std::ranges::move(read_entry(value, context), std::back_inserter(copies));
+  return copies;
+}
+
+std::vector<ShapeCopy> read_originals(const Value& value, std::string_view kind, Context& context) {
+  if (kind == "group") {
+    const std::vector<ShapeCopy> members =
+        value["shapes"].require() ? read_members(value["shapes"], context) : std::vector<ShapeCopy>();
+    if (value.is_sound() && members.empty())
+      value["shapes"].reject("the group is empty; list a shape, or remove the group");
+    return members;
+  }
+  Drawing drawing = read_drawing(value, kind, context);
+  std::vector<ShapeCopy> copies;
+  for (Shape& shape : drawing.shapes) {
+    if (!value.is_sound()) break;
+    shape.key = value.path();
+    const Vec3 centre = drawing.centre ? *drawing.centre : middle_of(bounds(shape, context.dimensions()));
+    copies.push_back({std::make_shared<const Shape>(std::move(shape)), centre});
+  }
+  if (!has_room(copies, 1, value, context)) copies.clear();
+  return copies;
+}
+
+/// A faulty entry draws nothing.
+std::vector<ShapeCopy> read_entry(const Value& value, Context& context) {
+  const std::string_view kind = value.open_member("shape");
+  if (kind.empty()) return {};
+  const std::vector<ShapeCopy> originals = read_originals(value, kind, context);
+  const auto own_centre = [&] {
+    return kind == "group" || originals.empty() ? centre_of_group(originals, context) : originals.front().centre;
+  };
+  LocalFrame motion;
+  if (value["rotate"].is_given() && context.dimensions() > 1)
+    motion = read_rotation(value["rotate"], own_centre, context);
+  if (value["translate"].is_given() || kind == "mesh") {
+    motion.origin = vectors::sum(motion.origin, read_lengths(value["translate"], context));
+  }
+  const std::vector<Vec3> shifts = read_lattice(value["repeat"], context);
+  const bool wraps = value["wrap"].optional_flag();
+  if (!value.is_sound() ||
+      (shifts.size() > 1 && !has_room(originals, std::ssize(shifts) - 1, value["repeat"], context)))
+    return {};
+
+  std::vector<ShapeCopy> copies;
+  for (const Vec3& shift : shifts) {
+    const LocalFrame outer{motion.axes, vectors::sum(motion.origin, shift)};
+    for (const ShapeCopy& copy : originals) {
+      copies.push_back({copy.shape, copy.centre, nested(outer, copy.motion), wraps || copy.wraps});
+    }
+  }
+  return copies;
+}
+
+void read_meshing(const Value& config, Problem& problem) {
+  const auto says = [&](const char* key, const char* word) {
+    return equal_ignoring_case(trimmed(config[key].peek()), word);
+  };
+  if (says("smoothing", "tensor")) {
+    config["smoothing"].reject(
+        "this fdtd has no smoothing with off-diagonal terms; use true, which keeps the diagonal ones");
+  }
+  if (says("metal", "conformal")) {
+    config["metal"].reject(
+        "this fdtd cannot follow pec inside cells; use staircase, and refine the grid at curved metal");
+  }
+  problem.smoothing = config["smoothing"].flag();
+  config["metal"].choice("metal");
+  config["metal"].resolve_as("");
 }
 
 }  // namespace
 
 void read_geometry(const Value& config, Context& context) {
   Problem& problem = context.job.problem;
-  problem.smoothing = config["smoothing"].flag();
-  for (const Value& value : config["geometry"].list(limits::shapes)) {
-    Shape shape = read_shape(value, context);
-    // A faulty shape keeps its place in the list, where it affects nothing.
-    const Shape nowhere{BoxShape{{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}}}};
-    if (!value.is_sound()) shape = nowhere;
-    problem.geometry.push_back(std::move(shape));
+  read_meshing(config, problem);
+  const std::vector<ShapeCopy> copies = read_members(config["geometry"], context);
+  problem.geometry.reserve(copies.size());
+  for (const ShapeCopy& copy : copies) {
+    problem.geometry.push_back(moved(*copy.shape, copy.motion, context.grid().extent(), context.dimensions()));
+    problem.geometry.back().wrap = copy.wraps;
   }
 }
 

@@ -9,6 +9,15 @@
 namespace fdtd::config {
 namespace {
 
+double read_pole_frequency(const Value& value, Allow allow) {
+  constexpr double hertz_per_electronvolt = 1.602176634e-19 / 6.62607015e-34;  // e / h
+  if (!has_unit_of(value.peek(), dimension::photon_energy)) return value.number(dimension::frequency, allow);
+  const double frequency = hertz_per_electronvolt * value.number(dimension::photon_energy, allow);
+  if (frequency > limits::largest) value.reject("it is past the limit of 1e30 Hz; check the exponent");
+  value.resolve_as(exact_text(frequency));
+  return frequency;
+}
+
 Pole read_pole(const Value& value) {
   const std::string_view type = value.open_member("pole");
   Pole pole;
@@ -18,8 +27,8 @@ Pole read_pole(const Value& value) {
   if (type == "debye") {
     pole.tau = value["tau"].number(dimension::time, Allow::positive);
   } else {
-    pole.frequency = value["frequency"].number(dimension::frequency, Allow::positive);
-    pole.damping = value["damping"].number(dimension::frequency, Allow::non_negative);
+    pole.frequency = read_pole_frequency(value["frequency"], Allow::positive);
+    pole.damping = read_pole_frequency(value["damping"], Allow::non_negative);
   }
   return pole;
 }
@@ -51,6 +60,7 @@ Material read_material(const Value& value, const Context& context) {
     return material;
   }
   value.open("material");
+  material.smoothing = value["smoothing"].optional_flag();
   if (context.model() == Model::wave1d) {
     material.speed = value["speed"].number(dimension::speed, Allow::positive);
     return material;

@@ -89,8 +89,8 @@ ResonanceMonitor read_resonances(const Value& value, const Context& context) {
   const Value component = value["component"];
   const Component c = component.is_given() ? read_component(component, context) : components(context.model()).front();
   component.resolve_as(std::string(name_of(c)));
-  const auto [low, high] = read_interval(value["band"], dimension::frequency, Allow::non_negative);
-  return {read_lengths(value["center"], context), c, {low, high}};
+  const Band band = read_band(value["band"]);
+  return {read_lengths(value["center"], context), c, band};
 }
 
 ModeMonitor read_mode_monitor(const Value& value, Context& context) {

@@ -1,6 +1,8 @@
 #include <cmath>
 #include <numbers>
 
+#include <fmt/core.h>
+
 #include "io/config/limits.hpp"
 #include "io/config/read/common.hpp"
 #include "io/config/read/files.hpp"
@@ -22,8 +24,29 @@ double read_derived_time(const Value& value, Allow allow, double fallback) {
   return time;
 }
 
+// The spectrum exp(-(pi width (f - centre))^2) is a tenth at the band's ends. A sine is odd, so it has no part at 0 Hz.
+GaussianPulse read_pulse_for_band(const Value& value) {
+  for (const Value& other : {value["frequency"], value["wavelength"], value["width"]}) {
+    if (other.is_given()) other.reject("band already sets the frequency and the width; give either it, or those");
+  }
+  const auto [low, high] = read_band(value["band"]);
+  const double centre = (low + high) / 2;
+  const double reach = (high - low) / 2;
+  const double width = std::sqrt(std::numbers::ln10) / (std::numbers::pi * reach);
+  const double phase = value["phase"].number(dimension::angle);
+  const double at_zero = 2 * std::abs(std::sin(phase)) * std::pow(10, -(centre / reach) * (centre / reach));
+  if (value.is_sound() && at_zero > 1e-6) {
+    value["phase"].warn(
+        fmt::format("in so wide a band, this phase gives the pulse a part at 0 Hz of {:.2g} of its "
+                    "peak; narrow the band, or remove the phase",
+                    at_zero));
+  }
+  return {centre, width, read_derived_time(value["delay"], Allow::positive, 5 * width), phase - std::numbers::pi / 2};
+}
+
 Waveform read_waveform(const Value& value, Context& context) {
   const std::string_view type = value.open_member("waveform");
+  if (type == "gaussian" && value["band"].is_given()) return read_pulse_for_band(value);
   if (type == "gaussian") {
     const double width = value["width"].number(dimension::time, Allow::positive);
     return GaussianPulse{read_frequency(value, Allow::non_negative), width,
@@ -54,17 +77,6 @@ Dimension current_dimension(const CurrentSource& current, const Context& context
   if (is_electric(current.component)) return {.metre = deltas - 2, .ampere = 1};
   if (is_magnetic(current.component)) return {.metre = deltas - 2, .volt = 1};
   return {.metre = deltas + 1, .second = -2};
-}
-
-Vec3 read_direction(const Value& value, const Context& context) {
-  Vec3 vector = read_axes(value, context, Scalar::refused, [](const Value& v) { return v.number(dimension::none); });
-  const double length = std::hypot(vector[0], vector[1], vector[2]);
-  if (length == 0) {
-    value.reject("a vector of length 0 has no direction; make one entry non-zero");
-    return {1, 0, 0};
-  }
-  for (double& entry : vector) entry /= length;
-  return vector;
 }
 
 Vec3 read_polarization(const Value& value, const Vec3& direction, const Context& context, bool knows_direction) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -37,10 +38,25 @@ double read_time_step(const Value& section, const std::optional<StabilityLimit>&
   return dt;
 }
 
+bool can_lose_energy(const Problem& problem) {
+  for (int axis = 0; axis < problem.grid.dimensions(); ++axis) {
+    const auto absorbs = [](const Wall& wall) { return wall.has_layer() || wall.type == WallType::absorbing; };
+    if (std::ranges::any_of(problem.grid.walls[axis], absorbs)) return true;
+  }
+  return std::ranges::any_of(problem.materials, [](const Material& material) {
+    const auto is_damped = [](const Pole& pole) { return pole.type == PoleType::debye || pole.damping > 0; };
+    return material.conductivity > 0 || std::ranges::any_of(material.poles, is_damped);
+  });
+}
+
 Step read_steps(const Value& section, double dt) {
   const Value value = section.either("steps", "duration");
+  if (!value.is_given() && section["until_decayed"].is_given()) {
+    value.resolve_as(std::to_string(limits::steps_to_decay));
+    return limits::steps_to_decay;
+  }
   if (!value.is_given()) {
-    if (section.is_sound()) section.reject("the run's length is missing; add steps or duration");
+    if (section.is_sound()) section.reject("the run's length is missing; add steps or duration, or until_decayed");
     return 1;
   }
   if (value.key() == "steps") return value.integer(1, limits::steps);
@@ -83,6 +99,10 @@ void read_time(const Value& config, Context& context) {
     problem.until_decayed = share.number(dimension::none, Allow::positive);
     if (problem.until_decayed >= 1)
       share.reject("this is a share of the peak energy; use a value below 1, such as 1e-8");
+    const bool is_alone = !section["steps"].is_given() && !section["duration"].is_given();
+    if (is_alone && knows_media && config["boundaries"].is_sound() && !can_lose_energy(problem)) {
+      share.reject("no wall or material absorbs, so the fields would never decay; add steps or duration");
+    }
   }
 }
 

@@ -106,6 +106,13 @@ double parse_quantity(std::string_view text, Dimension expected) {
   return *value * unit.factor;
 }
 
+bool has_unit_of(std::string_view text, Dimension kind) try {
+  parse_quantity(text, kind);
+  return !parse_number(text);
+} catch (const InputError&) {
+  return false;
+}
+
 std::optional<double> parse_number(std::string_view text) {
   const std::string plain = plain_typography(text);
   std::string_view rest = trimmed(plain);

@@ -13,6 +13,7 @@ struct Dimension {
   int ampere = 0;
   int volt = 0;
   int radian = 0;
+  int electronvolt = 0;
   bool operator==(const Dimension&) const = default;
 };
 
@@ -24,11 +25,15 @@ inline constexpr Dimension frequency{.second = -1};
 inline constexpr Dimension speed{.metre = 1, .second = -1};
 inline constexpr Dimension conductivity{.metre = -1, .ampere = 1, .volt = -1};
 inline constexpr Dimension angle{.radian = 1};
+inline constexpr Dimension photon_energy{.electronvolt = 1};
 }  // namespace dimension
 
 /// The SI value of a number with an optional unit, such as "1.55 um", rounded as "1.55e-6" would be. It may be
 /// infinite but is never NaN. Throws InputError with the cause and the remedy.
 double parse_quantity(std::string_view text, Dimension expected);
+
+/// Whether the text is a number with a unit of this kind.
+bool has_unit_of(std::string_view text, Dimension kind);
 
 /// The value of a number without a unit; nothing if the text is anything else.
 std::optional<double> parse_number(std::string_view text);

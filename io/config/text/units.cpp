@@ -39,6 +39,7 @@ std::vector<Symbol> make_symbols() {
   add("A", "fpnumkM", {{.ampere = 1}});
   add("V", "pnumkMG", {{.volt = 1}});
   add("S", "pnumkM", {{.ampere = 1, .volt = -1}});
+  add("eV", "umk", {dimension::photon_energy});
   add("rad", "um", {dimension::angle});
   const auto add_names = [&](std::initializer_list<const char*> names, Unit unit) {
     for (const char* name : names) add(name, "", unit);
@@ -73,6 +74,7 @@ void multiply(Unit& product, const Unit& unit, int power) {
   product.dimension.ampere += power * unit.dimension.ampere;
   product.dimension.volt += power * unit.dimension.volt;
   product.dimension.radian += power * unit.dimension.radian;
+  product.dimension.electronvolt += power * unit.dimension.electronvolt;
   product.power_of_ten += power * unit.power_of_ten;
   for (int k = 0; k < power; ++k) product.factor *= unit.factor;
   for (int k = 0; k > power; --k) product.factor /= unit.factor;

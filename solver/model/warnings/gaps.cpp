@@ -66,10 +66,10 @@ void warn_of_closed_gaps(const Problem& problem, std::vector<Finding>& findings)
             !reaches(problem, *above, *middle, axis, above->bounds.min[axis]) || material_at(problem, *middle).is_pec) {
           continue;
         }
-        closed.add(fmt::format("geometry.{}", above->shape),
-                   fmt::format("the gap between this shape of pec and geometry.{} is {:.2g} of a cell along {} and "
+        closed.add(key_of(problem.geometry, above->shape),
+                   fmt::format("the gap between this shape of pec and {} is {:.2g} of a cell along {} and "
                                "holds no sample, so it closes and is lost; widen it to a cell, or refine the grid",
-                               below.shape, cells, "xyz"[axis]));
+                               key_of(problem.geometry, below.shape), cells, "xyz"[axis]));
       }
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,7 @@ class WarningList {
   explicit WarningList(std::vector<Finding>& findings) : findings_(findings) {}
 
   void add(std::string key, std::string message) {
+    if (!said_.emplace(key, message).second) return;  // of another copy of a shape
     if (++count_ <= most_of_a_kind) {
       last_ = findings_.size();
       last_message_ = message;
@@ -28,6 +30,7 @@ class WarningList {
   static constexpr std::size_t most_of_a_kind = 5;
 
   std::vector<Finding>& findings_;
+  std::set<std::pair<std::string, std::string>> said_;
   std::size_t count_ = 0;
   std::size_t last_ = 0;
   std::string last_message_;

@@ -36,7 +36,7 @@ std::optional<std::string> key_showing(const Problem& problem, int material, con
     const Shape& shape = problem.geometry[k];
     if (shape.material != material || !wrapped_intersects(problem.grid, shape, region)) continue;
     if (!is_hidden(problem, k + 1, common_part(wrapped_bounds(problem.grid, shape), region))) {
-      return fmt::format("geometry.{}", k);
+      return key_of(problem.geometry, k);
     }
   }
   return std::nullopt;

@@ -31,6 +31,7 @@ Vec3 scattered_point(const Region& region, int k) {
 
 std::size_t cost_of_a_point(const Shape& shape) {
   return std::visit(Overloaded{[](const Polygon& polygon) { return polygon.vertices.size(); },
+                               [](const Extrusion& solid) { return 10 * solid.polygon.vertices.size(); },
                                [](const SurfaceMesh& mesh) { return 10 * mesh.triangles->size(); },
                                [](const auto&) { return std::size_t{1}; }},
                     shape.form);
@@ -110,7 +111,7 @@ class SeamCheck {
     });
     const Shape& shape = problem_.geometry[k];
     if (top != near.end() && *top >= k) return false;
-    if (std::holds_alternative<PermittivityMap>(shape.form)) return true;
+    if (permittivities_of(shape)) return true;
     return shape.material != (top == near.end() ? problem_.background : problem_.geometry[*top].material);
   }
 
@@ -129,7 +130,7 @@ void warn_of_shapes_cut_by_seams(const Problem& problem, std::vector<Finding>& f
     const Shape& shape = problem.geometry[k];
     const std::optional<int> axis = shape.wrap ? std::nullopt : check.cutting_axis(k);
     if (!axis) continue;
-    cut.add(fmt::format("geometry.{}", k),
+    cut.add(key_of(problem.geometry, k),
             fmt::format("this shape of {} is cut by the periodic seam along {}, and the part beyond it is lost; add "
                         "wrap: true, list a copy a period away, or end the shape at the seam",
                         problem.materials[shape.material].name, "xyz"[*axis]));

@@ -3,7 +3,9 @@
 
 #include <fmt/core.h>
 
+#include "solver/core/overloaded.hpp"
 #include "solver/model/dispersion.hpp"
+#include "solver/model/frame.hpp"
 #include "solver/model/outline.hpp"
 #include "solver/model/scene.hpp"
 #include "solver/model/vectors.hpp"
@@ -28,23 +30,23 @@ Vec3 position_of(const Grid& grid, const Vec3& point) {
   return {grid.position_of(0, point[0]), grid.position_of(1, point[1]), grid.position_of(2, point[2])};
 }
 
-Vec3 side_in_cells(const Grid& grid, const Segment& side) {
-  return vectors::difference(position_of(grid, {side.to[0], side.to[1], 0}),
-                             position_of(grid, {side.from[0], side.from[1], 0}));
+Vec3 side_in_cells(const Grid& grid, const LocalFrame& frame, const Segment& side) {
+  return vectors::difference(position_of(grid, to_grid(frame, Vec3{side.to[0], side.to[1], 0})),
+                             position_of(grid, to_grid(frame, Vec3{side.from[0], side.from[1], 0})));
 }
 
 // Twice the area over the perimeter: the width of a long strip, at any angle.
-double strip_width(const Polygon& polygon, const Grid& grid) {
+double strip_width(const Polygon& polygon, const LocalFrame& frame, const Grid& grid) {
   double perimeter = 0;
-  for (const Segment& side : outline_of(polygon, grid)) perimeter += vectors::length(side_in_cells(grid, side));
-  double twice_area = 0;
+  for (const Segment& side : outline_of(polygon, grid)) perimeter += vectors::length(side_in_cells(grid, frame, side));
+  Vec3 twice_area{};
   for (const Segment& side : sides_as_drawn(polygon)) {
-    const Vec3 from = side_in_cells(grid, {polygon.vertices.front(), side.from});
-    twice_area += vectors::cross(from, side_in_cells(grid, side))[2];
+    const Vec3 from = side_in_cells(grid, frame, {polygon.vertices.front(), side.from});
+    twice_area = vectors::sum(twice_area, vectors::cross(from, side_in_cells(grid, frame, side)));
   }
   if (perimeter == 0) return 0;
   const bool is_strip = perimeter > 12;
-  return is_strip ? std::abs(twice_area) / perimeter : HUGE_VAL;
+  return is_strip ? vectors::length(twice_area) / perimeter : HUGE_VAL;
 }
 
 // Twice the volume over the area: the thickness of a wall, or the radius of a wire. Walls along the grid are left to
@@ -64,23 +66,59 @@ double slanted_thickness(const SurfaceMesh& mesh, const Grid& grid) {
 }
 
 /// Whether the long sides of a strip, or the first few, run along the grid with a line of nodes in or on the strip.
-bool strip_holds_nodes(const Polygon& polygon, const Grid& grid) {
+bool strip_holds_nodes(const Polygon& polygon, const LocalFrame& frame, const Grid& grid) {
+  const std::optional<int> normal = grid_axis_along(frame.axes[2]);
+  if (!normal) return false;
+  const int u = (*normal + 1) % 3;
+  const int v = (*normal + 2) % 3;
   const std::vector<Segment> outline = outline_of(polygon, grid);
   int untried = 32;  // each costs a pass over all sides
   for (const Segment& side : outline) {
-    const Vec3 run = side_in_cells(grid, side);
-    const int across = std::abs(run[0]) < std::abs(run[1]) ? 0 : 1;
+    const Vec3 run = side_in_cells(grid, frame, side);
+    const int across = std::abs(run[u]) < std::abs(run[v]) ? u : v;
     if (std::abs(run[across]) > position_tolerance) return false;
     if (is_below_one(vectors::length(run)) || --untried < 0) continue;
+    const Vec3 middle = to_grid(frame, Vec3{(side.from[0] + side.to[0]) / 2, (side.from[1] + side.to[1]) / 2, 0});
     const auto holds = [&](double node) {
-      Vec3 point{(side.from[0] + side.to[0]) / 2, (side.from[1] + side.to[1]) / 2, 0};
+      Vec3 point = middle;
       point[across] = grid.coordinate_at(across, node);
-      return outline_meets(outline, grid.grown({point, point}, position_tolerance));
+      return outline_meets(outline, to_own(frame, grid.grown({point, point}, position_tolerance)));
     };
-    const double position = grid.position_of(across, side.from[across]);
+    const double position = grid.position_of(across, middle[across]);
     if (!holds(std::floor(position)) && !holds(std::ceil(position))) return false;
   }
   return !outline.empty();
+}
+
+/// The least of a shape's thicknesses along those of its own axes that slant to the grid, in the cells at its middle.
+double thickness_at_a_slant(const Shape& shape, const Grid& grid) {
+  const auto least = [&](const LocalFrame& frame, const Vec3& sizes) {
+    const Region place = common_part(bounds(shape, grid.dimensions()), grid.extent());
+    Vec3 cell{};
+    for (int axis = 0; axis < grid.dimensions(); ++axis) {
+      cell[axis] = grid.width_at(axis, grid.position_of(axis, (place.min[axis] + place.max[axis]) / 2));
+    }
+    double cells = HUGE_VAL;
+    for (int k = 0; k < 3; ++k) {
+      const Vec3& n = frame.axes[k];
+      if (grid_axis_along(n)) continue;
+      cells = std::min(cells, sizes[k] / vectors::length({n[0] * cell[0], n[1] * cell[1], n[2] * cell[2]}));
+    }
+    return cells;
+  };
+  return std::visit(
+      Overloaded{
+          [&](const TurnedBox& box) { return least(box.frame, vectors::difference(box.region.max, box.region.min)); },
+          [&](const Ellipsoid& round) { return least(round.frame, vectors::scaled(round.radii, 2)); },
+          [&](const Cone& cone) {
+            const double diameter = 2 * std::max(cone.radii[0], cone.radii[1]);
+            return least(cone.frame, {diameter, diameter, cone.z[1] - cone.z[0]});
+          },
+          [&](const Extrusion& solid) {
+            return least(solid.frame, {HUGE_VAL, HUGE_VAL, solid.polygon.z[1] - solid.polygon.z[0]});
+          },
+          [](const auto& /*lies_along_grid*/) { return HUGE_VAL; }},
+      shape.form);
 }
 
 struct Thinness {
@@ -107,10 +145,16 @@ Thinness thinness_of(const Problem& problem, const Shape& shape) {
     thinness.is_on_nodes = holds_an_edge && intersects(shape, on_nodes, grid.dimensions());
   }
 
-  if (const auto* polygon = std::get_if<Polygon>(&shape.form)) {
-    const double width = strip_width(*polygon, grid);
+  if (const double cells = thickness_at_a_slant(shape, grid); is_below_one(cells)) {
+    thinness.cells = std::min(thinness.cells, cells);
+    thinness.is_on_nodes = false;
+  }
+  const auto* extrusion = std::get_if<Extrusion>(&shape.form);
+  if (const Polygon* polygon = extrusion ? &extrusion->polygon : std::get_if<Polygon>(&shape.form)) {
+    const LocalFrame frame = extrusion ? extrusion->frame : LocalFrame{};
+    const double width = strip_width(*polygon, frame, grid);
     thinness.cells = std::min(thinness.cells, width);
-    if (is_below_one(width) && !strip_holds_nodes(*polygon, grid)) thinness.is_on_nodes = false;
+    if (is_below_one(width) && !strip_holds_nodes(*polygon, frame, grid)) thinness.is_on_nodes = false;
   }
   const auto* mesh = std::get_if<SurfaceMesh>(&shape.form);
   if (mesh && problem.materials[shape.material].is_pec && thinness.thin_axes == 0) {
@@ -160,7 +204,8 @@ std::string_view fate_of(const Problem& problem, const WorkingBands& bands, std:
     if (thinness.thin_axes > 0 && thinness.is_on_nodes && is_hole_in_sheet(problem.grid, own, *metal)) return "";
     return "so as a gap in pec it may close and be lost; widen it to a cell, or refine the grid";
   }
-  if (!problem.smoothing) return "so it acts only where a sample falls in it, and may be lost; refine the grid";
+  if (!problem.smoothing || !problem.materials[shape.material].smoothing)
+    return "so it acts only where a sample falls in it, and may be lost; refine the grid";
   if (problem.grid.model != Model::tmz && bands.is_metal(problem.materials[shape.material])) {
     return "so E along it sees only its average, and for E across it this metal may be lost; refine the grid";
   }
@@ -174,13 +219,15 @@ void warn_of_thin_shapes(const Problem& problem, std::vector<Finding>& findings)
   std::optional<WorkingBands> bands;  // a table's spectrum takes time
   for (std::size_t k = 0; k < problem.geometry.size(); ++k) {
     const Shape& shape = problem.geometry[k];
+    const auto* map = std::get_if<PlacedMap>(&shape.form);
+    if (map && map->label && !problem.materials[shape.material].is_pec) continue;  // a few pixels, as any map has
     const Thinness thinness = thinness_of(problem, shape);
     if (!is_below_one(thinness.cells) || !reaches_grid(problem, shape)) continue;
     if (!bands) bands.emplace(problem);
     const std::string_view fate = fate_of(problem, *bands, k, thinness);
     if (fate.empty()) continue;
-    thin.add(fmt::format("geometry.{}", k), fmt::format("this shape of {} is thinner than a cell ({:.2g} of one), {}",
-                                                        problem.materials[shape.material].name, thinness.cells, fate));
+    thin.add(key_of(problem.geometry, k), fmt::format("this shape of {} is thinner than a cell ({:.2g} of one), {}",
+                                                      problem.materials[shape.material].name, thinness.cells, fate));
   }
 }
 
