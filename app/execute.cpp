@@ -56,6 +56,7 @@ void require_no_output(const OutputFolder& folder) {
 }
 
 void warn_of_small_disk(const OutputFolder& folder, const Job& job, Executor& executor) {
+  if (is_open_ended(job.problem)) return;
   const double needed = disk_need(job, executor.taps());
   const auto free = static_cast<double>(free_disk_space(folder.path()));
   if (needed <= free) return;
@@ -71,7 +72,8 @@ void run_into(const std::filesystem::path& folder, const Job& job, Executor& exe
   const auto frames =
       job.output.snapshots && job.output.snapshots->vtk ? make_vtk_sink(folder, job, executor, resume) : nullptr;
   TimingsSink timings(folder / file_names::timings, resume);
-  ProgressBar bar("step", resume.value_or(0), job.problem.steps, kept_grid(job.problem).cells.product());
+  ProgressBar bar("step", resume.value_or(0), is_open_ended(job.problem) ? 0 : job.problem.steps,
+                  kept_grid(job.problem).cells.product());
 
   RunControl control{.sinks = {&timings}, .resume = std::move(state)};
   // results.h5 commits last, so that the other files hold all that its `steps` covers.

@@ -1,5 +1,6 @@
 #include "app/run_length.hpp"
 
+#include "io/config/limits.hpp"
 #include "io/config/stored_config.hpp"
 
 namespace fdtd {
@@ -12,5 +13,7 @@ Length compare_length(const Job& job, const ResultsStatus& finished) {
   const bool decays_alike = finished.steps < asked.steps && share == asked.until_decayed;
   return job.problem.steps == finished.steps || decays_alike ? Length::same : Length::longer;
 }
+
+bool is_open_ended(const Problem& problem) { return problem.until_decayed && problem.steps == limits::steps_to_decay; }
 
 }  // namespace fdtd

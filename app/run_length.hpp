@@ -12,4 +12,7 @@ enum class Length : std::uint8_t { same, longer, maybe_shorter };
 /// Where a job would end, against a complete run of the same problem.
 Length compare_length(const Job& job, const ResultsStatus& finished);
 
+/// Whether the config leaves the run's length to `until_decayed` alone, so that its `steps` are only a safeguard.
+bool is_open_ended(const Problem& problem);
+
 }  // namespace fdtd

@@ -33,7 +33,7 @@ ProgressBar::ProgressBar(std::string noun, std::int64_t first, std::int64_t last
     : noun_(std::move(noun)), first_(first), last_(last), cells_each_(cells_each), redraws_(can_redraw()) {}
 
 void ProgressBar::show(std::int64_t done) {
-  const double pause = !redraws_ ? 30 : drawn_ > 0 && done < last_ ? 0.1 : 0;
+  const double pause = !redraws_ ? 30 : drawn_ > 0 && done != last_ ? 0.1 : 0;
   if (since_shown_.seconds() < pause) return;
   since_shown_.restart();
   if (!redraws_) {
@@ -41,8 +41,8 @@ void ProgressBar::show(std::int64_t done) {
     return;
   }
   constexpr std::int64_t width = 20;
-  const std::string filled(width * done / last_, '#');
-  std::string line = fmt::format("[{:.<{}}] {}", filled, width, status(done));
+  std::string line = status(done);
+  if (last_ > 0) line = fmt::format("[{:.<{}}] {}", std::string(width * done / last_, '#'), width, line);
   line.resize(std::min(std::max(line.size(), drawn_), terminal_columns() - 1), ' ');
   show_text("\r" + line);
   drawn_ = line.size();
@@ -54,10 +54,12 @@ void ProgressBar::erase() {
 }
 
 std::string ProgressBar::status(std::int64_t done) const {
-  std::string text = fmt::format("{:3}%  {} {}/{}", 100 * done / last_, noun_, done, last_);
+  std::string text = last_ > 0 ? fmt::format("{:3}%  {} {}/{}", 100 * done / last_, noun_, done, last_)
+                               : fmt::format("{} {}", noun_, done);
   if (done == first_) return text;
   const double rate = static_cast<double>(done - first_) / elapsed_.seconds();
   if (cells_each_ > 0) text += "  " + with_prefix(rate * static_cast<double>(cells_each_), "cell/s");
+  if (last_ == 0) return text;
   return text + fmt::format("  {} left", duration_text(std::ceil(static_cast<double>(last_ - done) / rate)));
 }
 

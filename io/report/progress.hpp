@@ -10,7 +10,8 @@ namespace fdtd {
 /// Progress on stderr: a bar on a terminal (or with FDTD_PROGRESS=1), and elsewhere a line now and then.
 class ProgressBar {
  public:
-  /// Counts `noun`s from `first` to `last`. With `cells_each` it also shows the rate in cells a second.
+  /// Counts `noun`s from `first` to `last`, which is 0 if it is not known. With `cells_each` it also shows the rate in
+  /// cells a second.
   ProgressBar(std::string noun, std::int64_t first, std::int64_t last, std::int64_t cells_each = 0);
   ~ProgressBar() { erase(); }
   ProgressBar(const ProgressBar&) = delete;

@@ -29,6 +29,14 @@ def test_a_pulse_for_a_band_is_a_tenth_at_its_ends_and_leaves_nothing_behind(fdt
     outputs.assert_same_results(same, out)
 
 
+def test_a_run_of_unknown_length_does_not_predict_its_end(fdtd, monkeypatch):
+    monkeypatch.setenv("FDTD_PROGRESS", "1")
+    done = fdtd("run", fdtd.write(LINE))
+    assert "step " in done.stderr
+    assert "left" not in done.stderr
+    assert "warning" not in done.stderr
+
+
 def test_poles_take_electronvolts(fdtd):
     config = {"model": "tmz", "grid": {"cells": 4, "spacing": "1 nm"}, "time": {"steps": 1}}
     config["materials"] = {"gold": {"poles": [{"type": "drude", "frequency": "9 eV", "damping": "70meV"}]}}
