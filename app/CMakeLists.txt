@@ -15,7 +15,7 @@ foreach(file IN LISTS example_files)
 endforeach()
 configure_file(examples.cpp.in examples.cpp @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(fdtd ${sources} ${CMAKE_CURRENT_BINARY_DIR}/examples.cpp)
 target_link_libraries(fdtd PRIVATE fdtd_config fdtd_files fdtd_hdf5 fdtd_mpi fdtd_report fdtd_vtk CLI11::CLI11 fmt::fmt spdlog::spdlog)
 target_compile_definitions(fdtd PRIVATE

@@ -76,6 +76,20 @@ void add_sweep(CLI::App& app, Command& chosen) {
   add_run_flags(*parser, options->run);
 }
 
+void add_converge(CLI::App& app, Command& chosen) {
+  const auto [parser, options] =
+      add_command(app, chosen, "converge", "Run a config on ever finer grids, and extrapolate its monitors",
+                  converge_command, "  fdtd converge ring.yaml\n  fdtd converge ring.yaml --factors 1,1.5,2");
+  parser
+      ->add_option("--factors", options->factors,
+                   "How many times finer each run's cells are; by default 1,2,3,4, and in 3D 1,2,3")
+      ->type_name("F,F,F")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add_run_flags(*parser, options->run);
+  parser->get_option("--out")->description("The output folder; by default out/<the config's name>_converge");
+}
+
 void add_check(CLI::App& app, Command& chosen) {
   const auto [parser, options] =
       add_command(app, chosen, "check", "Validate a config and predict its cost, without running it", check_command,
@@ -147,8 +161,8 @@ int dispatch(int argc, char** argv, Communicator* communicator) {
   app.set_version_flag("--version", version_text(), "Show the version and the build options");
   Command chosen;
   add_run(app, chosen, communicator);
-  for (const auto add : {add_check, add_sweep, add_init, add_compare, add_bench}) add(app, chosen);
-  app.add_subcommand("plot", "Draw a run, a sweep or a config");
+  for (const auto add : {add_check, add_sweep, add_converge, add_init, add_compare, add_bench}) add(app, chosen);
+  app.add_subcommand("plot", "Draw a run, a sweep, a convergence study or a config");
   app.add_subcommand("devices", "Show the processors found")->footer("")->callback([&] { chosen = devices_command; });
   app.add_subcommand("schema", "Print the config's JSON Schema")->footer("")->callback([&] {
     chosen = schema_command;

@@ -40,6 +40,11 @@ struct SweepOptions {
   bool together = false;
 };
 
+struct ConvergeOptions {
+  RunOptions run;
+  std::vector<double> factors;
+};
+
 struct CheckOptions {
   std::string config;
   ConfigFlags flags;
@@ -69,6 +74,7 @@ struct InitOptions {
 
 int run_command(const RunOptions& options);
 int sweep_command(const SweepOptions& options);
+int converge_command(const ConvergeOptions& options);
 int check_command(const CheckOptions& options);
 int bench_command(const BenchOptions& options);
 int compare_command(const CompareOptions& options);
@@ -77,6 +83,9 @@ int plot_command(const std::vector<std::string>& arguments);
 int devices_command();
 int schema_command();
 std::string version_text();
+
+/// Runs `fdtd plot` on a folder and waits for it. Throws RunError if it fails.
+void draw_pictures_of(const std::filesystem::path& folder, bool quiet);
 
 /// Parses the command line and calls one of the above.
 int dispatch(int argc, char** argv, Communicator* communicator = nullptr);

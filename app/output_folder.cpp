@@ -23,12 +23,12 @@ namespace {
 
 bool is_draft(const std::string& name) { return name.ends_with(Draft::suffix); }
 
-void refuse_foreign_files(const fs::path& folder, bool of_sweep) {
+void refuse_foreign_files(const fs::path& folder, std::string_view writer) {
   for (const std::string& name : find_named_files(folder).foreign) {
-    if (name.starts_with(file_names::sweep) != of_sweep) continue;
+    if (writer_of(name) != writer) continue;
     throw InputError(fmt::format(
         "{} is not a file that fdtd wrote, and the {} needs its name; move it, or choose another folder with --out",
-        (folder / name).string(), of_sweep ? "sweep" : "run"));
+        (folder / name).string(), writer));
   }
 }
 
@@ -77,8 +77,9 @@ bool OutputFolder::has_own(std::string_view name) const {
 
 bool OutputFolder::has_output() const { return !std::ranges::all_of(find_named_files(path_).own, is_draft); }
 
-void OutputFolder::require_free_for_run() const { refuse_foreign_files(path_, false); }
-void OutputFolder::require_free_for_sweep() const { refuse_foreign_files(path_, true); }
+void OutputFolder::require_free_for_run() const { refuse_foreign_files(path_, "run"); }
+void OutputFolder::require_free_for_sweep() const { refuse_foreign_files(path_, "sweep"); }
+void OutputFolder::require_free_for_study() const { refuse_foreign_files(path_, "study"); }
 
 void OutputFolder::claim() {
   if (lock_ >= 0) return;

@@ -7,8 +7,8 @@
 
 namespace fdtd {
 
-/// The folder of a run or a sweep. While this object holds it, no other process can. It deletes and replaces only
-/// files that fdtd wrote.
+/// The folder of a run, a sweep or a study. While this object holds it, no other process can. It deletes and replaces
+/// only files that fdtd wrote.
 class OutputFolder {
  public:
   /// Writes nothing. Throws InputError if the path is a file or another run has the folder.
@@ -24,9 +24,10 @@ class OutputFolder {
   /// Whether it holds any finished file that fdtd wrote.
   bool has_output() const;
 
-  /// These throw InputError if someone else's file has a name that a run, or a sweep, needs.
+  /// These throw InputError if someone else's file has a name that a run, a sweep or a convergence study needs.
   void require_free_for_run() const;
   void require_free_for_sweep() const;
+  void require_free_for_study() const;
 
   /// Creates and locks the folder, if that is still to do.
   void claim();

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 
+#include "app/converge/study_table.hpp"
 #include "io/files/disk.hpp"
 #include "io/files/file_names.hpp"
 #include "io/hdf5/file_kind.hpp"
@@ -17,8 +18,8 @@ namespace fs = std::filesystem;
 enum class Author : std::uint8_t { fdtd, other, unknown };
 
 bool is_output_name(const std::string& name) {
-  constexpr std::array fixed{file_names::checkpoint, file_names::series, file_names::results,
-                             file_names::timings,    file_names::report, file_names::sweep};
+  constexpr std::array fixed{file_names::checkpoint, file_names::series, file_names::results, file_names::timings,
+                             file_names::report,     file_names::sweep,  file_names::study};
   return std::ranges::count(fixed, name) > 0 || file_names::step_of_frame(name);
 }
 
@@ -40,6 +41,7 @@ Author author_of_text(const fs::path& file, const std::string& name) {
   if (name == file_names::report) return own_if(holds("\"fdtd_version\"") && holds("\"backend\""));
   if (name == file_names::timings) return own_if(start.starts_with("first_step,steps,seconds\n"));
   if (name == file_names::sweep) return own_if(start.starts_with("folder,") && holds(",status,seconds,message\n"));
+  if (name == file_names::study) return own_if(start.starts_with(StudyTable::csv_start));
   return holds("<VTKFile") ? Author::unknown : Author::other;  // VTK's files do not say which program made them
 }
 
@@ -55,6 +57,10 @@ Author author_of(const fs::path& folder, const std::string& name) {
 
 }  // namespace
 
+std::string_view writer_of(const std::string& name) {
+  return name.starts_with(file_names::sweep) ? "sweep" : name.starts_with(file_names::study) ? "study" : "run";
+}
+
 NamedFiles find_named_files(const fs::path& folder) {
   if (std::error_code absent; !fs::is_directory(folder, absent)) return {};
   std::error_code error;
@@ -68,7 +74,7 @@ NamedFiles find_named_files(const fs::path& folder) {
   bool holds_run = false;
   for (auto& [name, author] : authors) {
     author = author_of(folder, name);
-    holds_run |= author == Author::fdtd && !name.starts_with(file_names::sweep);
+    holds_run |= author == Author::fdtd && writer_of(name) == "run";
   }
   NamedFiles files;
   for (const auto& [name, author] : authors) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace fdtd {
@@ -12,6 +13,9 @@ struct NamedFiles {
   std::vector<std::string> own;
   std::vector<std::string> foreign;
 };
+
+/// What needs such a name: a "run", a "sweep" or a "study".
+std::string_view writer_of(const std::string& name);
 
 /// A name proves nothing, so this reads the start of each file. One that is damaged or empty is fdtd's only if it lies
 /// beside a sound file of a run. Throws RunError if the folder exists but cannot be read.

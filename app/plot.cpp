@@ -9,7 +9,7 @@
 #include "app/commands.hpp"
 #include "solver/core/errors.hpp"
 
-// The pictures are drawn by the Python package, which takes this process's place.
+// The pictures are drawn by the Python package.
 namespace fdtd {
 namespace {
 
@@ -39,15 +39,18 @@ void add_package_to_python_path(const fs::path& bin) {
   }
 }
 
-bool can_plot(const std::string& python) {
-  std::vector<std::string> words{
-      python, "-c",
-      python_script("import importlib.util as u; "
-                    "sys.exit(not all(map(u.find_spec, ['fdtd', 'h5py', 'matplotlib', 'xarray', 'yaml'])))")};
+bool runs_successfully(std::vector<std::string> words) {
   pid_t child = 0;
   int status = 0;
-  return posix_spawnp(&child, python.c_str(), nullptr, nullptr, as_argv(words).data(), environ) == 0 &&
+  return posix_spawnp(&child, words.front().c_str(), nullptr, nullptr, as_argv(words).data(), environ) == 0 &&
          waitpid(child, &status, 0) == child && status == 0;
+}
+
+bool can_plot(const std::string& python) {
+  return runs_successfully(
+      {python, "-c",
+       python_script("import importlib.util as u; "
+                     "sys.exit(not all(map(u.find_spec, ['fdtd', 'h5py', 'matplotlib', 'xarray', 'yaml'])))")});
 }
 
 std::string find_python(const fs::path& bin) {
@@ -61,18 +64,31 @@ std::string find_python(const fs::path& bin) {
       "interpreter");
 }
 
-}  // namespace
-
-int plot_command(const std::vector<std::string>& arguments) {
+/// The command that draws, with the environment that it needs. `quiet` hides the pictures' paths.
+std::vector<std::string> prepare_plotter(const std::vector<std::string>& arguments, bool quiet) {
   const fs::path program = fs::read_symlink("/proc/self/exe");
   setenv("FDTD_PROGRAM", program.c_str(), 1);
   add_package_to_python_path(program.parent_path());
 
-  std::vector<std::string> words{find_python(program.parent_path()), "-c",
-                                 python_script("from fdtd.plot.__main__ import main; sys.exit(main())")};
+  const std::string script =
+      fmt::format("{}from fdtd.plot.__main__ import main; sys.exit(main())", quiet ? "sys.stdout = None; " : "");
+  std::vector<std::string> words{find_python(program.parent_path()), "-c", python_script(script)};
   words.insert(words.end(), arguments.begin(), arguments.end());
+  return words;
+}
+
+}  // namespace
+
+int plot_command(const std::vector<std::string>& arguments) {
+  std::vector<std::string> words = prepare_plotter(arguments, false);
   execvp(words.front().c_str(), as_argv(words).data());
   throw RunError(fmt::format("cannot start {}: {}", words.front(), std::generic_category().message(errno)));
+}
+
+void draw_pictures_of(const fs::path& folder, bool quiet) {
+  if (!runs_successfully(prepare_plotter({"--", folder.string()}, quiet))) {
+    throw RunError(fmt::format("fdtd plot {} failed", folder.string()));
+  }
 }
 
 }  // namespace fdtd

@@ -74,7 +74,7 @@ int run_together(const MpiLaunch& launch, int argc, char** argv) {
 int main_of_rank(const MpiLaunch& launch, int argc, char** argv) try {
   const std::string command = argc > 1 ? argv[1] : "";
   if (command == "run") return run_together(launch, argc, argv);
-  if (command == "sweep" || command == "bench") {
+  if (command == "sweep" || command == "converge" || command == "bench") {
     throw InputError(
         fmt::format("only fdtd run can use {} MPI ranks; start fdtd {} without mpirun", launch.ranks, command));
   }

@@ -97,19 +97,39 @@ std::string changed_values(const Exciter& before, const Exciter& now) {
   return fmt::format("{}", fmt::join(identity_differences(before.lines, now.lines), ", "));
 }
 
+/// An empty node if the mapping lacks the key.
+YamlNode child_of(const YamlNode& mapping, std::string_view key) {
+  const auto found = std::ranges::find(mapping.entries, key, &YamlEntry::key);
+  return found == mapping.entries.end() ? YamlNode{} : *found->node;
+}
+
 }  // namespace
 
 StoredLength stored_length(const std::string& resolved_config) {
-  StoredLength length;
-  const YamlEntry root = parse_yaml(resolved_config);
-  for (const YamlEntry& section : root.node->entries) {
-    if (section.key != "time") continue;
-    for (const YamlEntry& entry : section.node->entries) {
-      if (entry.key == "steps") length.steps = static_cast<Step>(parse_number(entry.node->text).value_or(0));
-      if (entry.key == "until_decayed") length.until_decayed = parse_number(entry.node->text);
-    }
+  const YamlNode time = child_of(*parse_yaml(resolved_config).node, "time");
+  return {static_cast<Step>(parse_number(child_of(time, "steps").text).value_or(0)),
+          parse_number(child_of(time, "until_decayed").text)};
+}
+
+std::vector<std::string> stored_subtractions(const std::string& resolved_config) {
+  const YamlNode monitors = child_of(*parse_yaml(resolved_config).node, "monitors");
+  std::vector<std::string> runs(monitors.entries.size());
+  std::ranges::transform(monitors.entries, runs.begin(),
+                         [](const YamlEntry& monitor) { return child_of(*monitor.node, "subtract").text; });
+  return runs;
+}
+
+std::map<std::string, Numbers> stored_mesh_rules(const std::string& identity) {
+  std::map<std::string, Numbers> rules;
+  std::istringstream lines(identity);
+  for (std::string line; std::getline(lines, line);) {
+    const std::string key = line.substr(0, line.find(": "));
+    const bool is_spacing = key.starts_with("grid.") && key.ends_with(".spacing");
+    if (!is_spacing && key != "grid.cells_per_wavelength" && key != "grid.growth") continue;
+    rules[key] = numbers_in(line.substr(key.size() + 1)).value_or(Numbers{});
   }
-  return length;
+  if (!rules.contains("grid.growth")) rules.clear();
+  return rules;
 }
 
 std::optional<std::string> excitation_difference(const std::string& before, const std::string& now) {

@@ -15,6 +15,7 @@ inline constexpr std::string_view series = "fields.pvd";
 inline constexpr std::string_view timings = "timings.csv";
 inline constexpr std::string_view report = "report.json";
 inline constexpr std::string_view sweep = "sweep.csv";
+inline constexpr std::string_view study = "converge.csv";
 inline constexpr std::string_view rerun = "rerun.partial";      // the folder of a run that will replace a finished one
 inline constexpr std::string_view pictures = ".fdtd-pictures";  // what `fdtd plot` wrote, a path a line
 inline constexpr std::string_view lock = ".fdtd-lock";

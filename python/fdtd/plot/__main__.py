@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from fdtd.plot import plot_config, plot_run, plot_sweep
+from fdtd.plot import plot_config, plot_run, plot_study, plot_sweep
 from fdtd.program import ConfigError, FdtdError
 
 EXAMPLES = """examples:
@@ -17,7 +17,7 @@ EXAMPLES = """examples:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="fdtd plot",
-        description="Draws a run, a sweep or a config, and prints the paths of the pictures.",
+        description="Draws a run, a sweep, a convergence study or a config, and prints the paths of the pictures.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -41,6 +41,8 @@ def draw(arguments: argparse.Namespace) -> list[Path]:
         return plot_sweep(folder)
     if (folder / "results.h5").is_file():
         return plot_run(folder, animation=not arguments.no_animation)
+    if (folder / "converge.csv").is_file():
+        return plot_study(folder)
     raise ConfigError(f"{folder} holds neither results.h5 nor sweep.csv; name the output folder of a run or a sweep")
 
 

@@ -1,4 +1,4 @@
-"""Which pictures a run, a sweep and a config get, and where they go."""
+"""Which pictures a run, a sweep, a convergence study and a config get, and where they go."""
 
 import csv
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from fdtd.hdf5 import OpenFile
-from fdtd.plot import fields, geometry, monitors, timings
+from fdtd.plot import convergence, fields, geometry, monitors, timings
 from fdtd.plot.series import Series
 from fdtd.program import ConfigError, PathLike, call
 from fdtd.results import Results, read_materials
@@ -80,6 +80,14 @@ def plot_sweep(folder: PathLike) -> list[Path]:
         raise ConfigError(f"{folder}: this sweep has no traces or spectra to overlay; plot one point's folder instead")
     for name, series in all_series.items():
         album.add(f"monitor_{name}", monitors.draw(name, series))
+    return album.paths
+
+
+def plot_study(folder: PathLike) -> list[Path]:
+    """Draws how each monitor's results change over the runs of `fdtd converge`."""
+    album = _Album(folder)
+    for monitor, quantities in convergence.read(album.folder / "converge.csv").items():
+        album.add(f"monitor_{monitor}", convergence.draw(monitor, quantities))
     return album.paths
 
 
