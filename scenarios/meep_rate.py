@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Prints the cell updates a second that Meep takes on a scene: meep_rate.py CONFIG STEPS [CELLS SPACING]."""
+"""Times Meep on a scene: meep_rate.py CONFIG [SPACING NX NY NZ].
+
+Each line of input is a number of steps. It takes them, and prints the cell updates in a second of CPU time.
+"""
 
 import sys
 import time
@@ -8,10 +11,11 @@ from pathlib import Path
 import meep as mp
 import numpy as np
 import yaml
+from scipy.constants import c
 from with_meep import Config, Translation, in_si, listed
 
 
-def rate(config: Config, steps: int) -> float:
+def report_rates(config: Config) -> None:
     grid = config["grid"]
     grid.setdefault("spacing", grid.get("size", [0])[0] / grid["cells"][0])
     # Meep allocates only the fields that something drives.
@@ -24,20 +28,21 @@ def rate(config: Config, steps: int) -> float:
     simulation.eps_averaging = False  # it changes only the time that meshing takes, which is not counted
     for monitor in config.get("monitors", []):
         if monitor["type"] == "flux":
-            simulation.add_flux(listed(monitor["frequencies"]) * scene.tick, *scene.faces(monitor, mp.FluxRegion))
+            f = listed(monitor["frequencies"]) if "frequencies" in monitor else c / listed(monitor["wavelengths"])
+            simulation.add_flux(f * scene.tick, *scene.faces(monitor, mp.FluxRegion))
     simulation.init_sim()
     for _ in range(2):  # the first steps allocate
         simulation.fields.step()
-    start = time.perf_counter()
-    for _ in range(steps):
-        simulation.fields.step()
-    return float(np.prod(scene.cells)) * steps / (time.perf_counter() - start)
+    for steps in map(int, sys.stdin):
+        start = time.process_time()
+        for _ in range(steps):
+            simulation.fields.step()
+        print("rate", float(np.prod(scene.cells)) * steps / (time.process_time() - start), flush=True)
 
 
 if __name__ == "__main__":
     mp.verbosity(0)
     scene_config = in_si(yaml.safe_load(Path(sys.argv[1]).read_text()))
-    if len(sys.argv) > 3:
-        axes = len(scene_config["grid"]["cells"])
-        scene_config["grid"] |= {"cells": [int(sys.argv[3])] * axes, "spacing": float(sys.argv[4])}
-    print("rate", rate(scene_config, int(sys.argv[2])))
+    if len(sys.argv) > 2:
+        scene_config["grid"] |= {"spacing": float(sys.argv[2]), "cells": [int(n) for n in sys.argv[3:]]}
+    report_rates(scene_config)

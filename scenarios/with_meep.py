@@ -73,13 +73,18 @@ class Translation:
             if pole["type"] == "debye":
                 raise NotImplementedError("no Debye pole")
             kind = mp.DrudeSusceptibility if pole["type"] == "drude" else mp.LorentzianSusceptibility
-            f, damping = pole["frequency"] * self.tick, pole["damping"] * self.tick
+            f, damping = pole["frequency"] * self.tick, pole.get("damping", 0) * self.tick
             poles.append(kind(frequency=f, gamma=damping, sigma=pole.get("delta_epsilon", 1)))
         loss = material.get("conductivity", 0) * self.tick / (epsilon_0 * epsilon)
         return mp.Medium(epsilon=epsilon, D_conductivity=loss, E_susceptibilities=poles)
 
     def shape(self, shape: Config) -> Any:
-        place, material = self.place(shape), self.medium(shape["material"])
+        material = self.medium(shape["material"])
+        if shape["shape"] == "polygon":
+            bottom, top = shape["z"]
+            vertices = [self.point([*vertex, bottom]) for vertex in shape["vertices"]]
+            return mp.Prism(vertices, (top - bottom) / self.dx, material=material)
+        place = self.place(shape)
         if shape["shape"] == "cylinder":  # along z
             height = shape["height"] / self.dx
             return mp.Cylinder(shape["radius"] / self.dx, height=height, center=place["center"], material=material)

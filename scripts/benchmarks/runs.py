@@ -27,6 +27,7 @@ def overrides(settings: Iterable[str]) -> list[str]:
 class Run:
     report: dict[str, Any]
     wall_seconds: float
+    cpu_seconds: float  # user and system
     peak_bytes: int  # resident on the host, in the largest process
 
     @property
@@ -51,7 +52,8 @@ def run(scene: str, *settings: str, ranks: int = 0) -> Run:
         if status != 0:
             log.seek(0)
             raise RuntimeError(f"{' '.join(command)} failed:\n{log.read()}")
-        return Run(json.loads((Path(folder) / "report.json").read_text()), seconds, usage.ru_maxrss * 1024)
+        report = json.loads((Path(folder) / "report.json").read_text())
+        return Run(report, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
 
 
 def output_of(*command: str | Path) -> str:
