@@ -17,6 +17,7 @@ from benchmarks.runs import REPOSITORY
 PAGE = REPOSITORY / "docs" / "benchmarks.md"
 HAS_GPU = shutil.which("nvidia-smi") is not None
 PARTS: dict[str, tuple[Callable[[], str], bool]] = {
+    "scenes": (gpu.real_scenes, HAS_GPU),
     "rates": (gpu.rates, HAS_GPU),
     "whole": (gpu.whole_runs, HAS_GPU),
     "memory": (gpu.memory, HAS_GPU),

@@ -1,11 +1,13 @@
 """The parts of the page that need a GPU."""
 
+import itertools
 import json
+import math
 import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +17,33 @@ SMALL_RING = ("grid.cells=512", "grid.spacing=160 nm")
 # The H100 SXM's limits, from its data sheet: bytes a second, and float32 instructions a second.
 MEMORY_SPEED = 3.35e12
 ISSUE_RATE = 33.5e12
+ONE_STEP_BYTES = 36  # a TMz cell: each half of a step reads three fields, and three are written in all
+
+
+def graded_grid(cells: Sequence[int], spacing: float) -> str:
+    """A centred grid of the same cells, which grow smoothly from 0.8 to 1.2 times `spacing` outwards."""
+    nodes = {}
+    for axis, count in zip("xyz", cells, strict=False):
+        outwards = (min(abs(k + 0.5 - count / 2) / (count / 2 - 20), 1) for k in range(count))
+        widths = [spacing * (1 - 0.2 * math.cos(math.pi * share)) for share in outwards]
+        nodes[axis] = [float(f"{x:.8g}") for x in itertools.accumulate(widths, initial=-sum(widths) / 2)]
+    return f"grid={json.dumps({'nodes': nodes}, separators=(',', ':'))}"  # an argument holds 128 KiB
+
+
+def real_scenes() -> str:
+    names = ["soi_3d", "two_poles_3d", "gold_3d", "radar_3d", "small_3d", "unit_cell_3d"]
+    cases: list[tuple[str, str, list[str]]] = [
+        *((f"`{name}`", name, []) for name in [*names, "wires_2d", "radar_2d", "design_2d"]),
+        ("`small_3d` at 180 × 160 × 130", "small_3d", ["grid.cells=[180, 160, 130]", "time.steps=5000"]),
+        ("`soi_3d`, graded", "soi_3d", [graded_grid((1100, 300, 100), 22e-9)]),
+        ("`ring_2d`, graded", "ring_2d", [graded_grid((4096, 4096), 20e-9)]),
+    ]
+    rows: list[list[str | float]] = []
+    for label, scene, settings in cases:
+        result = run(scene, "run.backend=cuda", *settings)
+        rows.append([label, result.rate, result.step_seconds * 1e6, str(result.report["steps"]), result.wall_seconds])
+    header = ["scene", "Gcell/s", "µs a step", "steps", "from the command to its exit, s"]
+    return f"On one {result.report['device']}.\n\n{table(header, rows)}"
 
 
 def rates() -> str:
@@ -25,7 +54,6 @@ def rates() -> str:
         ("`box_2d_tez`", 8, "box_2d_tez", []),
         ("`ring_2d`", 8, "ring_2d", []),
         ("`ring_2d_tez`", 8, "ring_2d_tez", []),
-        ("`radar_2d`", 8, "radar_2d", []),
         ("`box_2d`, float64", 16, "box_2d", ["run.precision=float64"]),
         ("`string_1d`", 4, "string_1d", []),
         ("`box_3d`", 24, "box_3d", []),
@@ -57,7 +85,7 @@ def kernels() -> str:
         axes.loglog(sizes, [row["cells_per_second"] / 1e9 for row in own], "o-", label=kernel)
         rate = own[-1]["cells_per_second"]
         is_one_step = kernel.startswith("cuda") and kernel != "cuda/blocked"
-        share = f"{rate * 40 / MEMORY_SPEED:.0%}" if is_one_step else ""
+        share = f"{rate * ONE_STEP_BYTES / MEMORY_SPEED:.0%}" if is_one_step else ""
         rows.append([f"`{kernel}`", rate / 1e9, own[-1]["speedup"]["cpu/reference"], share])
     axes.set(xlabel="cells a side", ylabel="Gcell/s", title="A pulse in a conducting box, float32")
     axes.set_xticks(sizes, [str(size) for size in sizes])
@@ -76,14 +104,11 @@ def busy_seconds(result: Run) -> float:
 
 
 def whole_runs() -> str:
-    ring = run("ring_2d")
-    rows: list[list[str | float]] = [["`ring_2d`, from the command to its exit", ring.wall_seconds]]
-
     frames, every = 12, 5000
     stepping = run("box_2d", f"time.steps={frames * every}")
     writing = run("box_2d", f"time.steps={frames}", "output.snapshots={every: 1, components: [Ez]}")
     both = run("box_2d", f"time.steps={frames * every}", f"output.snapshots={{every: {every}, components: [Ez]}}")
-    rows += [
+    rows: list[list[str | float]] = [
         [f"`box_2d`: {frames * every} steps alone, without set-up", busy_seconds(stepping)],
         [f"{frames + 1} frames of its Ez alone, in both formats", busy_seconds(writing)],
         ["those steps with those frames", busy_seconds(both)],
@@ -124,6 +149,7 @@ def memory() -> str:
         ("ring_2d", "blocked", 20000),
         ("waveguide_3d", "blocked", 200),
         ("waveguide_3d", "global", 100),
+        ("soi_3d", "blocked", 400),
     ):
         settings = [f"run.kernel={kernel}", f"time.steps={steps}"]
         with watching_gpu_memory(peaks):
