@@ -84,14 +84,21 @@ void refine_layers(const Grid& grid, const StudyRun& run, std::vector<std::strin
   }
 }
 
+// The energy may swing faster than it is sampled. So a run samples it at the job's own times, or else at every step.
+void refine_energy_samples(const Problem& problem, const StudyRun& run, std::vector<std::string>& overrides) {
+  for (std::size_t k = 0; k < problem.monitors.size(); ++k) {
+    const auto* energy = std::get_if<EnergyMonitor>(&problem.monitors[k].form);
+    if (energy == nullptr || energy->every == 1) continue;
+    const double every = static_cast<double>(energy->every) * run.factor;
+    const bool keeps_times = !run.meshes_anew && every == std::round(every);
+    overrides.push_back(fmt::format("monitors.{}.every={:.0f}", k, keeps_times ? every : 1));
+  }
+}
+
 // A run can subtract only the fields of one on its own grid, which another study has at the same factor.
-void refine_monitors(const Job& job, double factor, std::vector<std::string>& overrides) {
+void refine_subtractions(const Job& job, double factor, std::vector<std::string>& overrides) {
   const std::vector<std::string> subtracted = config::stored_subtractions(job.resolved_config);
-  for (std::size_t k = 0; k < job.problem.monitors.size(); ++k) {
-    if (const auto* energy = std::get_if<EnergyMonitor>(&job.problem.monitors[k].form); energy && energy->every > 1) {
-      overrides.push_back(
-          fmt::format("monitors.{}.every={:.0f}", k, std::ceil(static_cast<double>(energy->every) * factor)));
-    }
+  for (std::size_t k = 0; k < subtracted.size(); ++k) {
     if (subtracted[k].empty()) continue;
     std::filesystem::path run = subtracted[k];
     if (run.extension() == ".h5") run = run.parent_path();
@@ -134,7 +141,8 @@ std::vector<std::string> refining_overrides(const Job& job, const StudyRun& run)
     overrides.push_back(subdivided_grid(problem.grid, factor));
   }
   refine_layers(problem.grid, run, overrides);
-  refine_monitors(job, factor, overrides);
+  refine_energy_samples(problem, run, overrides);
+  refine_subtractions(job, factor, overrides);
   return overrides;
 }
 

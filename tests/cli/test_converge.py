@@ -93,6 +93,16 @@ def test_a_field_converges_beside_a_line_current_but_not_on_it(fdtd, monkeypatch
     assert yaml.safe_load(fine["config"])["boundaries"]["y_max"]["cells"] == 18
 
 
+def test_each_run_subtracts_its_own_twin_and_samples_the_energy_finely_enough(fdtd):
+    flux = "{name: side, type: flux, center: [0.6, 0], size: [0, 1], frequencies: [200 MHz]}"
+    flags = ["--factors", "1,1.5,2", "--set", f"monitors=[{flux}, {{name: all, type: energy, every: 7}}]"]
+    study(fdtd, LINE_CURRENT, *flags, "--out", "empty")
+    rows = rows_of(study(fdtd, LINE_CURRENT, *flags, "--set", "monitors.0.subtract=empty/factor_1")[1])
+    assert [float(rows["side", "flux"][f"factor_{factor}"]) for factor in (1, 1.5, 2)] == [0, 0, 0]
+    steps = [len(outputs.datasets(fdtd.folder / f"empty/factor_{f}")["monitors/all/time"]) for f in (1, 1.5, 2)]
+    assert steps[1] > 10 * (steps[0] - 1) == 10 * (steps[2] - 1)
+
+
 def test_a_study_goes_on_where_it_stopped_and_spares_other_files(fdtd):
     _, out = study(fdtd, CAVITY, "--factors", "0.5,1,2")
     (out / "notes.txt").write_text("mine")
