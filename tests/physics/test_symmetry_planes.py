@@ -240,6 +240,35 @@ def test_what_has_it_is_accepted_however_it_is_written(fdtd, case):
     fdtd("check", fdtd.write(FLAT | ACCEPTED[case]))
 
 
+def turned(angle):
+    return {"rotate": {"axis": [1, 0, 0], "angle": f"{angle} deg"}}
+
+
+WEDGE = {"shape": "polygon", "vertices": [[-2, -3], [3, 0], [-2, 3]], "z": [-2, 2]}
+SOLIDS = {  # each with a plane that it has, and one that it lacks
+    "cone": ({"shape": "cone", "center": 0, "radius": [3, 1], "height": 5}, "y", "z"),
+    "rod": ({"shape": "cylinder", "from": [0, -2, -3], "to": [0, 2, 3], "radius": 1.5}, "x", "y"),
+    "ellipsoid": ({"shape": "ellipsoid", "center": 0, "radii": [2, 4, 3]} | turned(20), "x", "z"),
+    "box": ({"shape": "box", "center": 0, "size": [INF, 5, 3]} | turned(30), "x", "y"),
+    "sidewall": (WEDGE | {"sidewall": "15 deg"}, "y", "z"),
+    "row": (
+        {"shape": "sphere", "center": [-3, 1, 0], "radius": 1, "repeat": {"count": 3, "step": [3, 0, 0]}},
+        "x",
+        "y",
+    ),
+}
+
+
+@pytest.mark.parametrize("is_meshed", [False, True])
+@pytest.mark.parametrize("name", SOLIDS)
+def test_any_kind_of_shape_is_judged_rightly(fdtd, name, is_meshed):
+    shape, has, lacks = SOLIDS[name]
+    unseen = [box([5, 5, 5], [6, 6, 6], "vacuum")] if is_meshed else []
+    config = scene("maxwell3d", [14, 14, 14], boundaries={}, geometry=[*unseen, shape | {"material": "glass"}])
+    fdtd("check", fdtd.write(config | {"symmetry": {has: "pec"}}))
+    assert "not symmetric" in fdtd("check", fdtd.write(config | {"symmetry": {lacks: "pec"}}), status=2).stderr
+
+
 def test_a_preview_marks_the_plane(fdtd):
     fdtd("check", fdtd.write(FLAT), "--preview=scene.h5")
     with h5py.File(fdtd.folder / "scene.h5") as file:

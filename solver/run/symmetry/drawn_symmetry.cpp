@@ -6,6 +6,9 @@
 #include <set>
 #include <string_view>
 
+#include "solver/model/frame.hpp"
+#include "solver/model/sidewall.hpp"
+
 namespace fdtd {
 namespace {
 
@@ -36,13 +39,35 @@ class ShapeHasher {
     return true;
   }
 
-  bool operator()(const Polygon& polygon) {
-    for (std::size_t k = 0; k < polygon.vertices.size(); ++k) {
-      const auto [x, y] = polygon.vertices[k];
-      const auto [next_x, next_y] = polygon.vertices[(k + 1) % polygon.vertices.size()];
-      for (const double z : polygon.z) {
-        add({x, y, z}, 0);
-        add({(x + next_x) / 2, (y + next_y) / 2, z}, std::hypot(next_x - x, next_y - y));
+  bool operator()(const TurnedBox& box) {
+    add_corners(box.region, 0, box.frame);
+    return true;
+  }
+
+  bool operator()(const Ellipsoid& ellipsoid) {
+    for (int axis = 0; axis < grid_.dimensions(); ++axis) {
+      for (const double end : {-ellipsoid.radii[axis], ellipsoid.radii[axis]}) {
+        add(vectors::scaled(vectors::unit_vector(axis), end), 0, ellipsoid.frame);
+      }
+    }
+    return true;
+  }
+
+  bool operator()(const Cone& cone) {
+    for (const int cap : {0, 1}) add({0, 0, cone.z[cap]}, cone.radii[cap], cone.frame);
+    return true;
+  }
+
+  bool operator()(const Polygon& polygon) { return (*this)(Extrusion{polygon}); }
+
+  bool operator()(const Extrusion& extrusion) {
+    const auto& [vertices, heights] = extrusion.polygon;
+    for (std::size_t k = 0; k < vertices.size(); ++k) {
+      const auto [x, y] = vertices[k];
+      const auto [next_x, next_y] = vertices[(k + 1) % vertices.size()];
+      for (const double z : heights) {
+        add({x, y, z}, growth_at(extrusion, z), extrusion.frame);
+        add({(x + next_x) / 2, (y + next_y) / 2, z}, std::hypot(next_x - x, next_y - y), extrusion.frame);
       }
     }
     return true;
@@ -52,7 +77,8 @@ class ShapeHasher {
   // The grain is no round share of a cell, so that a round length does not lie halfway between two.
   std::int64_t in_grains(double length) const { return std::llround(std::clamp(length / grain_, -1e18, 1e18)); }
 
-  void add(const Vec3& point, double length) {
+  void add(const Vec3& own, double length, const LocalFrame& frame = {}) {
+    const Vec3 point = to_grid(frame, Region{own, own}).min;  // which may be infinite
     const auto kind = static_cast<std::int64_t>(2 * shape_.form.index() + (shape_.wrap ? 1 : 0));
     std::array<std::int64_t, 5> mark{0, 0, 0, in_grains(length), kind};
     for (int axis = 0; axis < grid_.dimensions(); ++axis) {
@@ -64,11 +90,11 @@ class ShapeHasher {
     mirrored += std::hash<std::string_view>{}(bytes);
   }
 
-  void add_corners(const Region& region, double length) {
+  void add_corners(const Region& region, double length, const LocalFrame& frame = {}) {
     for_each_sample({{}, {2, 2, 2}}, [&](Index3 corner) {
       Vec3 point{};
       for (int axis = 0; axis < 3; ++axis) point[axis] = corner[axis] == 0 ? region.min[axis] : region.max[axis];
-      add(point, length);
+      add(point, length, frame);
     });
   }
 

@@ -31,7 +31,7 @@ std::string describe_sample(const Problem& problem, Component c, Index3 at) {
   std::size_t top = problem.geometry.size();
   while (top > 0 && !wrapped_intersects(grid, problem.geometry[top - 1], cell)) --top;
   return fmt::format("({}), {}", fmt::join(coordinates, ", "),
-                     top == 0 ? "in the background" : fmt::format("in or by geometry.{}", top - 1));
+                     top == 0 ? "in the background" : "in or by " + key_of(problem.geometry, top - 1));
 }
 
 std::string describe_mismatch(const Problem& problem, int axis, SampleLocation sample) {
