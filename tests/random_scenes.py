@@ -107,6 +107,8 @@ def with_images(items, axis, length, plane):
 def symmetric_scene(model, seed):
     """A random scene, mirrored in one plane or more. Its monitors and snapshots still fall anywhere."""
     scene, rng = random_scene(model, seed), random.Random(f"planes {model} {seed}")
+    # Where a curved shape overlaps its image, the whole scene's smoothing depends a little on which comes first.
+    scene["geometry"] = [shape for shape in scene["geometry"] if shape["shape"] == "box"]
     grid, walls = scene["grid"], scene["boundaries"]
     axes = "xyz"[: len(scene["sources"][0]["center"])]
     kinds = ["fixed", "free"] if model == "wave1d" else ["pec", "pmc"]

@@ -269,6 +269,16 @@ def test_any_kind_of_shape_is_judged_rightly(fdtd, name, is_meshed):
     assert "not symmetric" in fdtd("check", fdtd.write(config | {"symmetry": {lacks: "pec"}}), status=2).stderr
 
 
+def test_turned_shapes_and_their_images_read_as_the_whole(fdtd):
+    egg = {"shape": "ellipsoid", "radii": [2, 2.6, 1.3], "material": "glass"}
+    eggs = [egg | {"center": [-3, 3.2 * side, 1]} | turned(25 * side) for side in (1, -1)]
+    wedge = SOLIDS["sidewall"][0] | {"material": "gold", "translate": [3, 0, 0]}
+    config = scene("maxwell3d", [14, 14, 10], boundaries={}, symmetry={"y": "pmc"}, geometry=[*eggs, wedge])
+    assert_reads_as_whole(
+        fdtd, config | {"sources": [current("Ez", [-1, 0, 1])], "output": {"snapshots": {"every": 100}}}
+    )
+
+
 def test_a_preview_marks_the_plane(fdtd):
     fdtd("check", fdtd.write(FLAT), "--preview=scene.h5")
     with h5py.File(fdtd.folder / "scene.h5") as file:
