@@ -5,8 +5,8 @@
 
 #include "solver/model/checks.hpp"
 #include "solver/model/scene.hpp"
-#include "solver/model/surroundings.hpp"
 #include "solver/model/symmetry.hpp"
+#include "solver/model/warnings/surroundings.hpp"
 #include "solver/model/wrapping.hpp"
 
 namespace fdtd {
@@ -93,10 +93,10 @@ std::vector<Finding> find_conflicts(const Problem& problem) {
   }
   check_endless_source(problem, findings);
   if (problem.dt > 0) check_frequencies(problem, findings);
-  warn_of_unlit_shapes(problem, findings);
-  warn_of_far_field_surroundings(problem, findings);
-  warn_of_tilted_ports(problem, findings);
-  if (problem.dt > 0) warn_of_cpml_in_near_field(problem, findings);
+  warnings::warn_of_unlit_shapes(problem, findings);
+  warnings::warn_of_far_field_surroundings(problem, findings);
+  warnings::warn_of_tilted_ports(problem, findings);
+  if (problem.dt > 0) warnings::warn_of_cpml_in_near_field(problem, findings);
   return findings;
 }
 

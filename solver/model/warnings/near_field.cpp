@@ -5,9 +5,9 @@
 
 #include "solver/model/cpml_echo.hpp"
 #include "solver/model/scene.hpp"
-#include "solver/model/surroundings.hpp"
+#include "solver/model/warnings/surroundings.hpp"
 
-namespace fdtd {
+namespace fdtd::warnings {
 namespace {
 
 constexpr double most_power_error = 0.025;
@@ -140,4 +140,4 @@ void warn_of_cpml_in_near_field(const Problem& problem, std::vector<Finding>& fi
   }
 }
 
-}  // namespace fdtd
+}  // namespace fdtd::warnings

@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "solver/model/scene.hpp"
-#include "solver/model/surroundings.hpp"
+#include "solver/model/warnings/surroundings.hpp"
 
-namespace fdtd {
+namespace fdtd::warnings {
 namespace {
 
 constexpr double least_tilt_degrees = 2;
@@ -96,4 +96,4 @@ void warn_of_tilted_ports(const Problem& problem, std::vector<Finding>& findings
   }
 }
 
-}  // namespace fdtd
+}  // namespace fdtd::warnings

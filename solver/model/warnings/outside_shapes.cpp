@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "solver/model/scene.hpp"
-#include "solver/model/surroundings.hpp"
+#include "solver/model/warnings/surroundings.hpp"
 
-namespace fdtd {
+namespace fdtd::warnings {
 namespace {
 
 // The medium in which the other shapes lie: the background, or the last box that fills the grid.
@@ -150,4 +150,4 @@ void warn_of_far_field_surroundings(const Problem& problem, std::vector<Finding>
   }
 }
 
-}  // namespace fdtd
+}  // namespace fdtd::warnings
