@@ -81,6 +81,13 @@ void OutputFolder::require_free_for_run() const { refuse_foreign_files(path_, "r
 void OutputFolder::require_free_for_sweep() const { refuse_foreign_files(path_, "sweep"); }
 void OutputFolder::require_free_for_study() const { refuse_foreign_files(path_, "study"); }
 
+void OutputFolder::require_no_link_to_results(const fs::path& path) {
+  if (!fs::is_symlink(path) || !OutputFolder(path).has_output()) return;
+  throw InputError(fmt::format(
+      "{} is a link to results elsewhere, which this would extend or replace; remove the link, or add --out DIR",
+      path.string()));
+}
+
 void OutputFolder::claim() {
   if (lock_ >= 0) return;
   std::error_code error;
@@ -111,10 +118,15 @@ void OutputFolder::clear() const {
   delete_pictures(path_);
 }
 
-void OutputFolder::clear_leftovers() const {
+void OutputFolder::clear_drafts() const {
   for (const std::string& name : find_named_files(path_).own) {
-    if (name == file_names::report || is_draft(name)) delete_file(path_ / name);
+    if (is_draft(name)) delete_file(path_ / name);
   }
+}
+
+void OutputFolder::clear_leftovers() const {
+  clear_drafts();
+  if (has_own(file_names::report)) delete_file(path_ / file_names::report);
 }
 
 void OutputFolder::remove(const fs::path& path) {

@@ -28,10 +28,14 @@ class OutputFolder {
   void require_free_for_run() const;
   void require_free_for_sweep() const;
   void require_free_for_study() const;
+  /// Throws InputError if a sweep or a study would change, through a link, a run that lies elsewhere.
+  static void require_no_link_to_results(const std::filesystem::path& path);
 
   /// Creates and locks the folder, if that is still to do.
   void claim();
   void clear() const;
+  /// Deletes the unfinished files that a crash left.
+  void clear_drafts() const;
   /// Deletes what a resumed run must not inherit: unfinished files, and the report.
   void clear_leftovers() const;
   /// Clears the folder, and deletes it if nothing else is in it. Leaves a link, and all that lies behind it.

@@ -24,7 +24,7 @@ bool is_output_name(const std::string& name) {
 }
 
 bool is_draft_name(const std::string& name) {
-  return name.ends_with(Draft::suffix) && is_output_name(name.substr(0, name.size() - Draft::suffix.size()));
+  return name.ends_with(Draft::suffix) && is_output_name(Draft::final_name(name));
 }
 
 Author author_of_hdf5(const fs::path& file, FileKind expected) {

@@ -12,6 +12,9 @@ enum class Length : std::uint8_t { same, longer, maybe_shorter };
 /// Where a job would end, against a complete run of the same problem.
 Length compare_length(const Job& job, const ResultsStatus& finished);
 
+/// Whether the job's folder holds a complete run that is as long as the job.
+bool is_finished(const Job& job);
+
 /// Whether the config leaves the run's length to `until_decayed` alone, so that its `steps` are only a safeguard.
 bool is_open_ended(const Problem& problem);
 

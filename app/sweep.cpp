@@ -25,13 +25,6 @@ namespace {
 
 std::string name_of_point(std::size_t point) { return fmt::format("point_{:03}", point); }
 
-bool is_finished(const Job& job) {
-  const std::filesystem::path file = job.output.directory / file_names::results;
-  if (!std::filesystem::exists(file)) return false;
-  const ResultsStatus results = read_results_status(file);
-  return results.complete && compare_length(job, results) == Length::same;
-}
-
 /// The points of the sweep that last used the folder. Any other folder in it is the user's, whatever its name.
 std::size_t count_listed_points(const OutputFolder& folder) {
   if (!folder.has(file_names::sweep)) return 0;
@@ -40,13 +33,6 @@ std::size_t count_listed_points(const OutputFolder& folder) {
   std::size_t count = 0;
   for (std::string row; std::getline(table, row);) count += row.starts_with(name_of_point(count) + ',') ? 1 : 0;
   return count;
-}
-
-void require_no_link_to_results(const std::filesystem::path& point) {
-  if (!std::filesystem::is_symlink(point) || !OutputFolder(point).has_output()) return;
-  throw InputError(fmt::format(
-      "{} is a link to results elsewhere, which --overwrite does not replace; remove the link, or add --out DIR",
-      point.string()));
 }
 
 class Sweep {
@@ -129,12 +115,18 @@ class Sweep {
     }
     folder_.claim();
     if (options_.overwrite) return start_afresh();
-    for (std::size_t point = 0; point < points_.size(); ++point) require_no_other_problem(point);
+    for (std::size_t point = 0; point < points_.size(); ++point) {
+      require_no_other_problem(point);
+      require_no_link_to_unfinished(point);
+    }
+    folder_.clear_drafts();
   }
 
   void start_afresh() const {
     const auto folder_of = [&](std::size_t point) { return folder_.path() / name_of_point(point); };
-    for (std::size_t point = 0; point < points_.size(); ++point) require_no_link_to_results(folder_of(point));
+    for (std::size_t point = 0; point < points_.size(); ++point) {
+      OutputFolder::require_no_link_to_results(folder_of(point));
+    }
     const std::size_t count = std::max(points_.size(), count_listed_points(folder_));
     for (std::size_t point = 0; point < count; ++point) OutputFolder::remove(folder_of(point));
     folder_.clear();
@@ -155,6 +147,17 @@ class Sweep {
         fmt::format("{} holds a different problem: {}. Add --overwrite to start the sweep afresh, or --out DIR "
                     "to write elsewhere",
                     out.string(), changes.front()));
+  }
+
+  void require_no_link_to_unfinished(std::size_t point) const {
+    const std::filesystem::path out = folder_.path() / name_of_point(point);
+    if (!std::filesystem::is_symlink(out)) return;
+    try {
+      if (is_finished(read_point(point, out))) return;
+    } catch (const InputError&) {
+      return;  // the point fails when its turn comes
+    }
+    OutputFolder::require_no_link_to_results(out);
   }
 
   void try_point(std::size_t point) {

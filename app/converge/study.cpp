@@ -12,6 +12,7 @@
 #include "app/execute.hpp"
 #include "app/output_folder.hpp"
 #include "app/own_files.hpp"
+#include "app/run_length.hpp"
 #include "app/signals.hpp"
 #include "io/config/config.hpp"
 #include "io/files/disk.hpp"
@@ -104,13 +105,9 @@ class Study {
   void require_runnable(const Job& job) const {
     LocalExecutor executor(job);
     choose_kernel_for(job, executor);
+    if (options_.overwrite) OutputFolder::require_no_link_to_results(job.output.directory);
     const OutputFolder folder(job.output.directory);
     folder.require_free_for_run();
-    if (options_.overwrite && std::filesystem::is_symlink(folder.path()) && folder.has_output()) {
-      throw InputError(
-          folder.path().string() +
-          " is a link to results elsewhere, which --overwrite does not replace; remove the link, or add --out DIR");
-    }
     if (options_.overwrite || !folder.has_own(file_names::results)) return;
     const std::vector<std::string> changes =
         identity_differences(read_results_status(folder.path() / file_names::results).identity, job.identity);
@@ -129,6 +126,7 @@ class Study {
 
   /// Runs, resumes or skips a job. Returns false if it was interrupted.
   bool complete(const Job& job, double factor) {
+    if (!is_finished(job)) OutputFolder::require_no_link_to_results(job.output.directory);
     const Grid& grid = job.problem.grid;
     const Stopwatch clock;
     const auto has = [&](std::string_view name) { return std::filesystem::exists(job.output.directory / name); };

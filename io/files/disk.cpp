@@ -17,9 +17,7 @@ namespace fdtd {
 namespace fs = std::filesystem;
 
 void fail_to_write(const fs::path& file, std::string_view cause) {
-  std::string name = file.string();
-  if (name.ends_with(Draft::suffix)) name.resize(name.size() - Draft::suffix.size());
-  throw RunError(fmt::format("cannot write {}: {}", name, cause));
+  throw RunError(fmt::format("cannot write {}: {}", Draft::final_name(file), cause));
 }
 
 void fail_to_write(const fs::path& file, int error_number) {
@@ -73,8 +71,13 @@ void sync_to_disk(const fs::path& path) {
   if (error != 0 && error != EINVAL) fail_to_write(path, error);  // EINVAL: this file system has no such thing
 }
 
+std::string Draft::final_name(std::string name) {
+  while (name.ends_with(suffix)) name.resize(name.size() - suffix.size());
+  return name;
+}
+
 Draft::Draft(fs::path file) : file_(std::move(file)), draft_(file_.string() + std::string(suffix)) {
-  unlink(draft_.c_str());
+  for (std::error_code absent; fs::exists(fs::symlink_status(draft_, absent));) draft_ += suffix;
 }
 
 Draft::~Draft() { unlink(draft_.c_str()); }

@@ -25,9 +25,12 @@ void require_room(const std::filesystem::path& file, std::int64_t size, std::int
 void sync_to_disk(const std::filesystem::path& path);
 
 /// A file that is written under another name and takes its own in one step. Unless published, it is deleted.
+/// That name ends in as many of `suffix` as make it a free one, since a file that has it may be the user's.
 class Draft {
  public:
   static constexpr std::string_view suffix = ".partial";
+  /// The name that a draft takes in the end.
+  static std::string final_name(std::string name);
 
   explicit Draft(std::filesystem::path file);
   ~Draft();

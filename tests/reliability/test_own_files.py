@@ -53,6 +53,16 @@ def test_a_preview_replaces_only_a_preview(fdtd, config):
         assert file["materials/speed"].shape == (61,)
 
 
+@pytest.mark.parametrize("name", ["scene.h5", "gaussian_pulse.yaml"])
+def test_a_users_file_with_the_name_of_a_draft_stays(fdtd, config, name):
+    mine = [fdtd.folder / f"{name}.partial", fdtd.folder / f"{name}.partial.partial"]
+    for path in mine:
+        write_users_file(path)
+    fdtd(*(["check", config, "--preview", name] if name == "scene.h5" else ["init"]))
+    assert sorted(fdtd.folder.glob(f"{name}*")) == [fdtd.folder / name, *mine]
+    assert [path.read_text() for path in mine] == ["mine\n", "mine\n"]
+
+
 @pytest.mark.parametrize("after_a_run", [False, True])
 @pytest.mark.parametrize(
     "name", ["report.json", "timings.csv", "results.h5", "checkpoint.h5", "fields.pvd", "fields_00000007.vti"]
@@ -94,6 +104,22 @@ def test_a_sweep_overwrites_only_its_own_points(fdtd, config):
     assert users_files() == before and not (out / "point_002").exists()
     four = ["--vary", "time.courant=0.1:0.4:4"]
     assert "point_003 is a link" in refusal(fdtd, "sweep", config, *four, "--out", out, "--overwrite")
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [(["sweep", "--vary", "time.courant=0.99"], "point_000"), (["converge"], "factor_1")]
+)
+def test_no_run_is_extended_through_a_link(fdtd, config, monkeypatch, command, name):
+    monkeypatch.setenv("FDTD_PYTHON", "true")  # a study's pictures take longer than its runs
+    out, other = fdtd.folder / "many", fdtd.folder / "other"
+    command = [command[0], config, *command[1:], "--out", out]
+    fdtd(*command)
+    (out / name).rename(other)
+    (out / name).symlink_to(other)
+    before = outputs.contents(other)
+    fdtd(*command)  # which only reads the finished run
+    assert f"{name} is a link" in fdtd(*command, "--set", "time.steps=40", status=2).stderr
+    assert outputs.contents(other) == before
 
 
 @pytest.mark.parametrize(
