@@ -14,7 +14,9 @@
 #include "solver/run/disk_need.hpp"
 #include "solver/run/executor.hpp"
 #include "solver/run/input_memory.hpp"
+#include "solver/run/snapshots.hpp"
 #include "solver/run/symmetry/scene_symmetry.hpp"
+#include "solver/run/writer.hpp"
 #include "solver/sampling/sources/excitation.hpp"
 
 namespace fdtd {
@@ -83,8 +85,20 @@ std::string memory_text(const Job& job, std::span<const Tap> taps, const Kernel&
   return need.device > 0 ? with_prefix(static_cast<double>(need.device), "B") + " on the device, " + host : host;
 }
 
+// One frame is always held while it is written. How many more wait behind it depends on the disk.
+void add_waiting_frames(Table& table, const Job& job) {
+  const std::int64_t waiting = snapshot_bytes(job) * (records_in_flight(job) - 1);
+  if (waiting == 0) return;
+  table.push_back({"snapshots", fmt::format("the host's figure is an upper bound: {} of it is for frames that wait "
+                                            "for a slow disk",
+                                            with_prefix(static_cast<double>(waiting), "B"))});
+}
+
 void add_memory_rows(Table& table, const Job& job, std::span<const Tap> taps, const Kernel& kernel, int ranks) {
-  if (ranks == 1) return table.push_back({"memory", memory_text(job, taps, kernel, {})});
+  if (ranks == 1) {
+    table.push_back({"memory", memory_text(job, taps, kernel, {})});
+    return add_waiting_frames(table, job);
+  }
   const Grid grid = kept_grid(job.problem);
   const int axis = split_axis(grid);
   table.push_back({"split", fmt::format("{} ranks, in slabs along {} (the grid can use up to {})", ranks, "xyz"[axis],

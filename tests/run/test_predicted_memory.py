@@ -60,6 +60,14 @@ def test_check_counts_the_arrays_of_input_files(fdtd):
     assert_predicted(fdtd, SCENE | files)
 
 
+def test_with_snapshots_check_says_how_much_depends_on_the_disk(fdtd):
+    config = SCENE | {"grid": {"cells": 1200, "spacing": 1}, "output": {"snapshots": {"every": 20}}}
+    table = fdtd("check", fdtd.write(config)).stdout
+    most, waiting = (1e6 * float(re.search(rf"([\d.]+) MB {what}", table)[1]) for what in ("on the host", "of it"))
+    assert "upper bound" in table
+    assert 0.85 * (most - waiting) < peak_bytes(fdtd, config) - peak_bytes(fdtd, SCENE) < 1.15 * most
+
+
 def test_what_meshing_frees_is_not_kept(fdtd):
     poles = [{"type": "lorentz", "frequency": frequency, "delta_epsilon": 0.3} for frequency in (5e7, 6e7)]
     ball = {
