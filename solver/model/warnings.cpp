@@ -78,6 +78,7 @@ std::vector<Finding> find_warnings(const Problem& problem) {
   warn_of_coarse_grid(problem, findings);
   warn_of_shapes_outside(problem, findings);
   warnings::warn_of_thin_shapes(problem, findings);
+  warnings::warn_of_leaking_shells(problem, findings);
   warnings::warn_of_closed_gaps(problem, findings);
   warnings::warn_of_shapes_cut_by_seams(problem, findings);
   warnings::warn_of_plasmons_in_cpml(problem, findings);

@@ -45,3 +45,34 @@ def test_poles_are_warned_of_only_if_they_slow_the_run_noticeably(fdtd):
     assert "which metal sets" in fdtd("check", fdtd.write(drude(2e10))).stdout
     (warning,) = check_warnings(fdtd, drude(8e10))
     assert "lower the stability limit" in warning
+
+
+def test_a_thin_shell_is_warned_of_where_it_leaks(fdtd):
+    def circle(radius, material):
+        return {"shape": "circle", "center": [0.013, 0.014], "radius": radius, "material": material}
+
+    def box(reach, material):
+        return {"shape": "box", "center": [0.013, 0.014], "size": [2 * reach] * 2, "material": material}
+
+    for form, outer, inner, smoothing, leaks in [
+        (circle, 9.3e-3, 9.1e-3, False, True),
+        (circle, 9.3e-3, 9.1e-3, True, False),
+        (circle, 9.3e-3, 8.1e-3, False, False),
+        (box, 9.3e-3, 9e-3, False, True),
+        (box, 9e-3, 8.8e-3, False, False),
+    ]:
+        config = cavity(
+            {"conductivity": 5.8e7},
+            background="vacuum",
+            geometry=[form(outer, "metal"), form(inner, "vacuum")],
+            smoothing=smoothing,
+            time={"steps": 600},
+            monitors=[
+                {"name": name, "type": "probe", "center": [x, 0.014]} for name, x in [("in", 0.015), ("out", 0.026)]
+            ],
+        )
+        warnings = check_warnings(fdtd, config)
+        assert len(warnings) == leaks
+        assert all("geometry.0" in line and "turn smoothing on" in line for line in warnings)
+        found = outputs.datasets(fdtd.run(config))
+        assert (abs(found["monitors/out/Ez"]).max() > 0.01 * abs(found["monitors/in/Ez"]).max()) == leaks

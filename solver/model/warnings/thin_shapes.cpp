@@ -157,7 +157,8 @@ Thinness thinness_of(const Problem& problem, const Shape& shape) {
     if (is_below_one(width) && !strip_holds_nodes(*polygon, frame, grid)) thinness.is_on_nodes = false;
   }
   const auto* mesh = std::get_if<SurfaceMesh>(&shape.form);
-  if (mesh && problem.materials[shape.material].is_pec && thinness.thin_axes == 0) {
+  const Material& material = problem.materials[shape.material];
+  if (mesh && (material.is_pec || is_unsmoothed_conductor(problem, material)) && thinness.thin_axes == 0) {
     thinness.cells = std::min(thinness.cells, slanted_thickness(*mesh, grid));
     thinness.is_on_nodes = false;
   }
@@ -203,6 +204,9 @@ std::string_view fate_of(const Problem& problem, const WorkingBands& bands, std:
     const Region own = bounds(shape, problem.grid.dimensions());
     if (thinness.thin_axes > 0 && thinness.is_on_nodes && is_hole_in_sheet(problem.grid, own, *metal)) return "";
     return "so as a gap in pec it may close and be lost; widen it to a cell, or refine the grid";
+  }
+  if (is_unsmoothed_conductor(problem, problem.materials[shape.material])) {
+    return "so it acts only where a sample falls in it, and may be lost or leak; turn smoothing on, or refine the grid";
   }
   if (!problem.smoothing || !problem.materials[shape.material].smoothing)
     return "so it acts only where a sample falls in it, and may be lost; refine the grid";
