@@ -92,6 +92,17 @@ def test_a_config_shows_its_sources_monitors_and_cpml(fdtd, figures):
     assert sizes == [(0, 1), (0.5, 3), (0.6, 3), (4, 0.5), (4, 0.5)]
 
 
+def test_a_graded_board_shows_its_nodes_and_the_plane_of_its_metal(fdtd, figures):
+    nodes = {"x": [0, 3, 5, 6, 7, 10], "y": [0, 2, 4, 6, 8], "z": [0, 1, 2, 4, 7, 11]}
+    patch = {"shape": "box", "min": [5, 2, 1], "max": [7, 6, 1], "material": "pec"}
+    plot_config(fdtd.write({"model": "maxwell3d", "grid": {"nodes": nodes}, "time": {"steps": 1}, "geometry": [patch]}))
+    (figure,) = figures.values()
+    top = figure.axes[0]
+    assert top.get_title() == "z = 1 m"
+    upright, level = (lines.get_segments() for lines in top.collections[-2:])
+    assert [line[0, 0] for line in upright] == nodes["x"] and [line[0, 1] for line in level] == nodes["y"]
+
+
 def test_a_sweep_gives_overlaid_spectra_and_a_scan_of_its_finished_points(fdtd, figures):
     fdtd("sweep", fdtd.write(SCENE), "--vary", "materials.glass.epsilon=2,-1,6", "--out", "sweep", status=None)
     plot_sweep(fdtd.folder / "sweep")

@@ -52,9 +52,9 @@ def read_markers(preview: OpenFile) -> list[Marker]:
 
 
 def draw(materials: xr.Dataset, markers: Sequence[Marker], title: str) -> Figure:
-    """In 3D the materials are cut through the middle, and the markers are projected onto each cut."""
+    """In 3D the materials are cut along three planes, and the markers are projected onto each cut."""
     material = materials["epsilon" if "epsilon" in materials else "speed"]
-    views = [view.load() for view in space.views(material)]
+    views = [_telling_cut(materials, material, view.load()) for view in space.views(material)]
     figure, panels = new_figure(title, 1, len(views), space.panel_size(views, 8 if len(views) == 1 else 5))
     low, high = min(float(view.min()) for view in views), max(float(view.max()) for view in views)
     is_graded = not all(space.is_even(material[axis].values) for axis in space.space_axes(material))
@@ -76,6 +76,25 @@ def draw(materials: xr.Dataset, markers: Sequence[Marker], title: str) -> Figure
         handles = [Patch(color=COLOURS[kind], alpha=0.3 if kind in LAYERS else 1, label=LEGEND[kind]) for kind in kinds]
         figure.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncol=len(kinds), frameon=False)
     return figure
+
+
+def _telling_cut(materials: xr.Dataset, material: xr.DataArray, middle: xr.DataArray) -> xr.DataArray:
+    """The cut through the middle. If that shows nothing, as above a circuit board, the one with the most interfaces."""
+    normals = [axis for axis in space.space_axes(material) if axis not in middle.dims]
+    if not normals:
+        return middle
+    normal = normals[0]
+    if any(np.ptp(array.sel({normal: middle[normal]}).values) > 0 for array in materials.values()):
+        return middle
+    interfaces = np.zeros(material.sizes[normal])
+    for across, along in (middle.dims, middle.dims[::-1]):
+        for array in materials.values():
+            side = array.isel({across: space.middle_sample(array[across].values)}).load()
+            interfaces += (side.diff(along) != 0).sum(along).values
+    if not interfaces.any():
+        return middle
+    busiest = np.flatnonzero(interfaces == interfaces.max())
+    return space.views(material.isel({normal: busiest[len(busiest) // 2]}))[0].load()
 
 
 def _draw_mesh(axes: Axes, view: xr.DataArray, material: xr.DataArray) -> None:

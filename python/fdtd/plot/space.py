@@ -25,7 +25,7 @@ def views(data: xr.DataArray, max_samples: int | None = None) -> list[xr.DataArr
     axes = space_axes(data) or ["x"]
     data = data.isel({axis: 0 for axis in "xyz" if axis in data.dims and axis not in axes})
     limit = max_samples if max_samples and len(axes) > 1 else MAX_SAMPLES[min(len(axes), 2)]
-    cuts = [data.isel({axis: _middle(data[axis].values)}) for axis in "zyx"] if len(axes) == 3 else [data]
+    cuts = [data.isel({axis: middle_sample(data[axis].values)}) for axis in "zyx"] if len(axes) == 3 else [data]
     return [cut.isel({a: slice(None, None, -(-cut.sizes[a] // limit)) for a in axes if a in cut.dims}) for cut in cuts]
 
 
@@ -153,7 +153,7 @@ def _interface_levels(values: Array) -> list[float]:
     return list((plateaus[1:] + plateaus[:-1]) / 2)
 
 
-def _middle(coordinates: Array) -> int:
+def middle_sample(coordinates: Array) -> int:
     """The sample nearest to the middle; of two, the upper."""
     distances = np.abs(coordinates - (coordinates[0] + coordinates[-1]) / 2)
     return int(np.flatnonzero(distances <= distances.min() + 1e-9 * np.ptp(coordinates))[-1])
