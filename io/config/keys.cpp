@@ -21,6 +21,7 @@ constexpr Key point_key{"center", "vector", "The position", required};
 constexpr Key radius_key{"radius", "quantity", "The radius", required};
 constexpr Key material_key{"material", "text", "A name from materials, or vacuum or pec", required};
 constexpr Key wrap_key{"wrap", "flag", "Whether the shape continues through periodic seams", "false"};
+constexpr Key mesh_only_key{"mesh_only", "flag", "Whether the shape is left out, and only shapes the automatic mesh", "false"};
 constexpr Key rotate_key{"rotate", "rotation", "An angle, anticlockwise about z and the shape's centre, or {axis, angle, center}", "", maxwell};
 constexpr Key translate_key{"translate", "vector", "A shift, applied after rotate"};
 constexpr Key repeat_key{"repeat", "repeat", "Copies on a lattice, made after translate: {count, step}"};
@@ -161,7 +162,7 @@ Family pole_family() {
 
 Family shape_family() {
   const auto shape = [](std::string_view name, std::vector<Key> keys, Dimensions dimensions = {}) {
-    for (const Key& common : {rotate_key, translate_key, repeat_key, wrap_key}) {
+    for (const Key& common : {rotate_key, translate_key, repeat_key, wrap_key, mesh_only_key}) {
       if (std::ranges::count(keys, common.name, &Key::name) == 0) keys.push_back(common);
     }
     return Mapping{name, std::move(keys), dimensions};

@@ -45,12 +45,12 @@ class DemandSurvey {
     const Material& background = problem.materials[problem.background];
     const Material& filling = background.is_pec ? problem.materials[vacuum_material] : background;
     add_medium(filling, filling.epsilon, rules.extent);
+    for (const Refinement& refinement : rules.refinements) add_refinement(refinement);
     if (background.is_pec) metals_.push_back(rules.extent);
     for (const Shape& shape : problem.geometry) {
       for (const Vec3& shift : wrapping_shifts(grid_, shape))
         add_shape(shift == Vec3{} ? shape : translated(shape, shift));
     }
-    for (const Refinement& refinement : rules.refinements) add_refinement(refinement);
     for (const Source& source : problem.sources) {
       if (const auto* wave = std::get_if<PlaneWave>(&source.form)) add_plane_wave(*wave);
     }
@@ -67,7 +67,16 @@ class DemandSurvey {
                        finest_medium_->name);
   }
 
+  /// A good conductor whose skin depth sets the cells, which is seldom meant; null if there is none.
+  const Material* resolved_conductor() const {
+    const bool conducts_well = finest_medium_ != nullptr && finest_medium_->conductivity >= 1e5;
+    return conducts_well && finest_cell_ < coarsest_cell(0) / 100 ? finest_medium_ : nullptr;
+  }
+
  private:
+  // The first limit is the background's, or the grid's `spacing`.
+  double coarsest_cell(int axis) const { return axes_[axis].limits.front().cell; }
+
   // The index is the greater of n and k, so that a metal's skin is resolved too.
   double wavelength_in(const Material& material, double epsilon) const {
     if (grid_.model == Model::wave1d) return material.speed / rules_.frequency;
@@ -86,8 +95,21 @@ class DemandSurvey {
     for (int axis = 0; axis < grid_.dimensions(); ++axis) {
       axes_[axis].limits.push_back({region.min[axis], region.max[axis], cell});
     }
+    add_thin_layer(region, cell);
     if (cell < finest_cell_) finest_medium_ = &material;
     finest_cell_ = std::min(finest_cell_, cell);
+  }
+
+  // A layer that is somewhat thinner than its cell, as a circuit board often is, gets a whole one.
+  void add_thin_layer(const Region& region, double cell) {
+    std::vector<int> thin_axes;
+    for (int axis = 0; axis < grid_.dimensions(); ++axis) {
+      if (region.max[axis] - region.min[axis] < cell) thin_axes.push_back(axis);
+    }
+    if (thin_axes.size() != 1) return;
+    const int axis = thin_axes.front();
+    const double thickness = region.max[axis] - region.min[axis];
+    if (thickness >= cell / 2) axes_[axis].limits.push_back({region.min[axis], region.max[axis], thickness});
   }
 
   void add_shape(const Shape& shape) {
@@ -99,7 +121,11 @@ class DemandSurvey {
     add_medium(material, map ? map->range().second : material.epsilon, region);
     for (int axis = 0; axis < dimensions; ++axis) {
       const bool is_sheet = region.min[axis] == region.max[axis];
-      for (const double face : flat_faces(shape, axis, dimensions)) {
+      const std::vector<double> faces = flat_faces(shape, axis, dimensions);
+      const bool is_wire =
+          material.is_pec && faces.empty() && region.max[axis] - region.min[axis] < coarsest_cell(axis);
+      if (is_wire) axes_[axis].required.push_back((region.min[axis] + region.max[axis]) / 2);
+      for (const double face : faces) {
         const bool is_required = material.is_pec || is_sheet || cuts_metal(region, axis, face);
         (is_required ? axes_[axis].required : axes_[axis].preferred).push_back(face);
       }
@@ -183,6 +209,11 @@ std::optional<double> frequency_to_resolve(const Problem& problem) {
 AutomaticMesh mesh_automatically(const Problem& problem, const MeshRules& rules) {
   const DemandSurvey survey(problem, rules);
   AutomaticMesh result{problem.grid};
+  if (const Material* conductor = survey.resolved_conductor()) {
+    result.warnings.push_back(fmt::format(
+        "the skin depth of {} sets the cells, which makes them very many; make it pec, unless its loss matters",
+        conductor->name));
+  }
   for (int axis = 0; axis < problem.grid.dimensions(); ++axis) {
     grading::AxisMesh mesh = grading::mesh_axis(survey.along(axis));
     if (mesh.nodes.empty()) {

@@ -53,6 +53,30 @@ def test_a_cavity_cut_from_metal_has_nodes_on_its_walls(fdtd):
     assert np.abs(x[:, None] - [-3.3e-3, 5.1e-3]).min(axis=0).max() < 1e-15
 
 
+def test_a_board_gets_a_cell_its_copper_a_node_and_a_rod_its_axis(fdtd):
+    def plate(low, high, material):
+        return {"shape": "box", "min": [-0.01, -0.01, low], "max": [0.01, 0.01, high], "material": material}
+
+    rod = {"shape": "cylinder", "center": [1.1e-3, -2.3e-3, 5e-3], "radius": 5e-5, "height": 2e-3, "material": "pec"}
+    geometry = [plate(2e-3, 2.3e-3, "board"), plate(2.3e-3, 2.31e-3, "pec"), rod]
+    (x, y, z), process = checked(fdtd, BOARD | {"geometry": geometry})
+    assert process.stderr == ""
+    assert max(np.abs(nodes - at).min() for nodes, at in ((x, 1.1e-3), (y, -2.3e-3), (z, 2.3e-3))) < 1e-15
+    assert 0.2e-3 < np.diff(z).min() <= 0.3e-3 * (1 + 1e-6)
+
+
+def test_a_conductors_skin_brings_a_warning(fdtd):
+    scene = BOARD | {"materials": {"board": {"conductivity": 1e6}}}
+    assert "the skin depth of board sets the cells" in fdtd("check", fdtd.write(scene), status=None).stderr
+
+
+def test_a_plane_of_symmetry_gets_a_node_and_mirrors_a_refinement(fdtd):
+    scene = with_grid(refine=[{"center": [3e-3, 0, 0], "spacing": 2e-4}]) | {"geometry": BOARD["geometry"][:2]}
+    (x, _, _), _ = checked(fdtd, scene | {"symmetry": {"x": "pmc"}})
+    np.testing.assert_allclose(x, -x[::-1], atol=1e-15)
+    assert len(x) % 2 == 1 and np.diff(x).min() <= 2e-4 * (1 + 1e-6)
+
+
 def test_the_resolved_config_repeats_the_run_and_a_checkpoint_resumes_it(fdtd):
     scene = with_grid(cells_per_wavelength=10) | {"output": {"checkpoint": {"every": 2}, "snapshots": {"every": 2}}}
     whole = fdtd.run(scene)

@@ -272,6 +272,42 @@ def test_a_slab_mode_crosses_a_refined_stretch(fdtd, model, contrast):
         assert abs(port["backward"].item()) < 4e-3 * abs(port["forward"].item())
 
 
+def test_a_film_reflects_against_a_run_on_its_own_mesh(fdtd):
+    wavelengths = np.array([0.9, 1.0, 1.2])
+    front = {"name": "front", "type": "flux", "center": [-1, 0], "size": [0, np.inf]}
+    sheet = {"type": "current", "component": "Ez", "center": [-1.5, 0], "size": [0, np.inf], "waveform": pulse(C)}
+    scene = {
+        "model": "tmz",
+        "grid": {"min": [-2.5, -0.01], "max": [1.5, 0.01], "cells_per_wavelength": 60},
+        "time": {"duration": 30 / C},
+        "boundaries": {"x": "cpml", "y": "periodic"},
+        "materials": {"film": {"index": 3}},
+        "geometry": [{"shape": "box", "center": [0, 0], "size": [0.25, np.inf], "material": "film"}],
+        "sources": [sheet],
+        "monitors": [front | {"wavelengths": wavelengths.tolist()}],
+    }
+    bare = fdtd.run(scene, "--set", "geometry=[]")
+    assert "mesh_only" in fdtd("check", fdtd.write(scene), "--set", f"monitors.0.subtract={bare}", status=2).stderr
+    empty = fdtd.run(scene, "--set", "geometry.0.mesh_only=true")
+    film = fdtd.run(scene, "--set", f"monitors.0.subtract={empty}")
+    incident, reflected = (outputs.datasets(folder)["monitors/front/flux"] for folder in (empty, film))
+    finesse = (4 / 3 * np.sin(2 * np.pi * 3 * 0.25 / wavelengths)) ** 2
+    np.testing.assert_allclose(-reflected / incident, finesse / (1 + finesse), atol=5e-3)
+
+
+def test_a_maps_pixels_keep_their_places(fdtd):
+    with h5py.File(fdtd.folder / "map.h5", "w") as file:
+        file["epsilon"] = [[2.0, 4.0, 8.0]]
+    scene = {
+        "model": "tmz",
+        "grid": grid_of([0, 1, 4, 5, 6], [0, 1, 2]),
+        "time": {"steps": 1},
+        "geometry": [{"shape": "map", "file": "map.h5"}],
+    }
+    expected = [2, (1.5 * 2 + 0.5 * 4) / 2, (1.5 * 4 + 0.5 * 8) / 2, 8, 8]
+    np.testing.assert_allclose(outputs.datasets(fdtd.run(scene))["materials/epsilon"][1], expected, rtol=1e-6)
+
+
 def test_results_carry_their_coordinates(fdtd):
     from vtkmodules.util.numpy_support import vtk_to_numpy
     from vtkmodules.vtkIOXML import vtkXMLRectilinearGridReader

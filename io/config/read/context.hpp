@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "io/config/value.hpp"
@@ -37,6 +38,7 @@ struct Context {
   std::optional<MeshRules>
       mesh_rules{};  // until `finish_grid` has followed them, the grid has only its extent and walls
   std::vector<std::function<void()>> checks_on_cells{};  // for it to run then
+  std::set<std::string> mesh_only_keys{};                // of the shapes that it then takes out
   std::int64_t points = 0;
   std::int64_t table_rows = 0;
   std::int64_t shapes = 0;

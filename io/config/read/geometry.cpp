@@ -19,6 +19,7 @@ struct ShapeCopy {
   Vec3 centre;  // before the motion
   LocalFrame motion{};
   bool wraps = false;
+  bool is_mesh_only = false;
 };
 
 /// Along an axis with one infinite end it is the other end, and with two it is 0.
@@ -38,7 +39,7 @@ Vec3 middle_of(const Region& region) {
 /// The middle of the bounds of a group's shapes, of which an infinite end counts as lying at its shape's centre.
 Vec3 centre_of_group(const std::vector<ShapeCopy>& copies, const Context& context) {
   Region all{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
-  for (const auto& [shape, centre, motion, wraps] : copies) {
+  for (const auto& [shape, centre, motion, wraps, is_mesh_only] : copies) {
     Region own = bounds(*shape, context.dimensions());
     const bool is_finite = std::isfinite(vectors::length(vectors::difference(own.max, own.min)));
     for (int axis = 0; axis < 3; ++axis) {
@@ -161,6 +162,7 @@ std::vector<ShapeCopy> read_entry(const Value& value, Context& context) {
   }
   const std::vector<Vec3> shifts = read_lattice(value["repeat"], context);
   const bool wraps = value["wrap"].optional_flag();
+  const bool is_mesh_only = value["mesh_only"].optional_flag();
   if (!value.is_sound() ||
       (shifts.size() > 1 && !has_room(originals, std::ssize(shifts) - 1, value["repeat"], context)))
     return {};
@@ -169,7 +171,8 @@ std::vector<ShapeCopy> read_entry(const Value& value, Context& context) {
   for (const Vec3& shift : shifts) {
     const LocalFrame outer{motion.axes, vectors::sum(motion.origin, shift)};
     for (const ShapeCopy& copy : originals) {
-      copies.push_back({copy.shape, copy.centre, nested(outer, copy.motion), wraps || copy.wraps});
+      copies.push_back({copy.shape, copy.centre, nested(outer, copy.motion), wraps || copy.wraps,
+                        is_mesh_only || copy.is_mesh_only});
     }
   }
   return copies;
@@ -202,6 +205,7 @@ void read_geometry(const Value& config, Context& context) {
   for (const ShapeCopy& copy : copies) {
     problem.geometry.push_back(moved(*copy.shape, copy.motion, context.grid().extent(), context.dimensions()));
     problem.geometry.back().wrap = copy.wraps;
+    if (copy.is_mesh_only) context.mesh_only_keys.insert(copy.shape->key);
   }
 }
 

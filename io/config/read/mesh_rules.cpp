@@ -105,6 +105,8 @@ void follow_mesh_rules(const Value& config, Context& context) {
 
 void finish_grid(const Value& config, Context& context) {
   if (context.mesh_rules) follow_mesh_rules(config, context);
+  std::erase_if(context.job.problem.geometry,
+                [&](const Shape& shape) { return context.mesh_only_keys.contains(shape.key); });
   if (context.mesh_rules) return;
   for (const auto& check : context.checks_on_cells) check();
 }

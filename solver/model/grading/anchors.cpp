@@ -36,14 +36,18 @@ bool has_near(const std::vector<double>& rising, double x, double slack) {
   return found != rising.end() && *found <= x + slack;
 }
 
-// Ties go to the one nearer the middle, which keeps a symmetric scene's anchors symmetric.
+// Of two that are too near, one that is also preferred wins, as where a copper trace lies on its board. Ties go to the
+// one nearer the middle, which keeps a symmetric scene's anchors symmetric.
 std::vector<double> required_anchors(const AxisDemands& demands, const SizeProfile& profile) {
   std::vector<Candidate> candidates = tally(demands.required, demands, profile, demands.low, demands.high);
   std::vector<double> places;
   std::ranges::transform(candidates, std::back_inserter(places), &Candidate::x);
+  std::vector<double> preferred = demands.preferred;
+  std::ranges::sort(preferred);
   const double middle = demands.middle();
   for (Candidate& candidate : candidates) {
     const double cell = profile.at(candidate.x);
+    if (has_near(preferred, candidate.x, position_tolerance * cell)) ++candidate.votes;
     const bool is_beside_its_image = 2 * std::abs(candidate.x - middle) < sliver_share * cell &&
                                      has_near(places, 2 * middle - candidate.x, position_tolerance * cell);
     if (is_beside_its_image) candidate.x = middle;

@@ -74,10 +74,11 @@ void check_subtraction(const Problem& problem, const FluxMonitor& flux) {
   const auto same = [&](const char* name, double cells) {
     return agree_within(stored_values<double>(layout, name), theirs(name), cells * cell);
   };
-  if (!same(stored_spacing, 1e-9)) refuse_subtraction("the other run's grid has another spacing");
-  if (!same(stored_cells, 1e-6)) {
-    refuse_subtraction(
-        "the other run's cells differ here, as an automatic mesh follows the shapes and their materials");
+  if (!same(stored_spacing, 1e-9) || !same(stored_cells, 1e-6)) {
+    refuse_subtraction(problem.grid.is_graded() || !theirs(stored_cells).empty()
+                           ? "the other run's cells differ here (an automatic mesh follows the shapes, so mark those "
+                             "that it lacks with mesh_only: true)"
+                           : "the other run's grid has another spacing");
   }
   if (!same(stored_corners, 1e-6)) refuse_subtraction("the other run's monitor has another center or size");
   if (!same(stored_offsets, 1e-6)) refuse_subtraction("the other run's grid is shifted against this one");
