@@ -169,7 +169,8 @@ bool find_cpml_arrays(const Plan& plan, ResidentTiling& tiling) {
   for (const Feature& layer : plan.features) {
     if (layer.effect != Effect::absorb) continue;
     auto& [one, other] = tiling.cpml[index_of(layer.half())][layer.axis];
-    (one.box.empty() ? one : other) = {aligned(layer.box, tiling.shape.pack), layer.state};
+    CpmlArray& vacant = one.box.empty() ? one : other;  // GCC 12 miscompiles a braced list assigned straight to a `?:`
+    vacant = {aligned(layer.box, tiling.shape.pack), layer.state};
     if (overlap(one.box, other.box)) return false;
   }
   return true;
@@ -187,10 +188,19 @@ std::optional<ResidentTiling> tile_with(const Plan& plan, const GpuLimits& gpu, 
   return tiling;
 }
 
+// With only fields to move, and enough of them, a new launch costs less than the tiles' wait for each other.
+bool streams_faster(const Plan& plan, const GpuLimits& gpu) {
+  constexpr std::int64_t most_samples = 1000;  // for each multiprocessor
+  const bool is_bare =
+      plan.features.empty() && !plan.media.is_lossy && !plan.is_stretched() && plan.layout.active == plan.layout.owned;
+  return is_bare && plan.layout.active.size() > most_samples * gpu.multiprocessors;
+}
+
 }  // namespace
 
 std::optional<ResidentTiling> make_resident_tiling(const Plan& plan, const GpuLimits& gpu) {
   if (!gpu.may_stay_resident || plan.grid().dimensions() != 2 || plan.share.ranks > 1) return std::nullopt;
+  if (streams_faster(plan, gpu)) return std::nullopt;
   for (const TileShape& shape : resident_shapes(plan, gpu)) {
     if (auto tiling = tile_with(plan, gpu, shape)) return tiling;
   }

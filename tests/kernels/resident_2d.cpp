@@ -75,12 +75,29 @@ TEST_CASE("resident 2D tiles fit the GPU, own each sample once, and show each ot
   CHECK(resident >= 8);
 }
 
+TEST_CASE("resident 2D tiles know the state of the CPML on both sides of each axis", "[tiling]") {
+  Problem problem{.grid = {.model = Model::tmz, .cells = {90, 70, 1}}, .dt = 1e-9, .steps = 1};
+  for (const int axis : {0, 1}) problem.grid.walls[axis] = {Wall{WallType::cpml, 10}, Wall{WallType::cpml, 12}};
+  const auto plan = make_plan(problem, Precision::float32, Share{});
+  const ResidentTiling tiling = make_resident_tiling(*plan, large_gpu).value_or(ResidentTiling{});
+  REQUIRE(plan->features.size() == 8);
+  for (const Feature& layer : plan->features) {
+    const auto is_its_own = [&](const CpmlArray& array) {
+      return array.box == aligned(layer.box, tiling.shape.pack) && array.state.origin == layer.state.origin;
+    };
+    CHECK(std::ranges::count_if(tiling.cpml[index_of(layer.half())][layer.axis], is_its_own) == 1);
+  }
+}
+
 TEST_CASE("a 2D grid stays on the chip only if it fits, is whole, and may", "[tiling]") {
-  const auto is_resident = [](int cells, const GpuLimits& gpu, const Share& share) {
-    const Problem problem{.grid = {.model = Model::tmz, .cells = {cells, cells, 1}}, .dt = 1e-9, .steps = 1};
+  const auto is_resident = [](int cells, const GpuLimits& gpu, const Share& share, WallType wall = WallType::pmc) {
+    Problem problem{.grid = {.model = Model::tmz, .cells = {cells, cells, 1}}, .dt = 1e-9, .steps = 1};
+    problem.grid.walls[0][0].type = wall;
     return make_resident_tiling(*make_plan(problem, Precision::float32, share), gpu).has_value();
   };
   CHECK(is_resident(500, large_gpu, {}));
+  CHECK(is_resident(300, large_gpu, {}, WallType::pec));
+  CHECK_FALSE(is_resident(500, large_gpu, {}, WallType::pec));
   CHECK_FALSE(is_resident(1400, large_gpu, {}));
   CHECK_FALSE(is_resident(500, large_gpu, {0, 2}));
   CHECK_FALSE(is_resident(500, {large_gpu.multiprocessors, large_gpu.shared_memory, false}, {}));
