@@ -100,6 +100,7 @@ void add_drives(Plan& plan) {
   if (plan.problem->sources.empty()) return;
   const Currents currents = describe_currents(*plan.problem);
   plan.drives.series = currents.series;
+  plan.drives.make_series = currents.make_series;
   std::vector<Feature> features;
   for (const CurrentPatch& patch : currents.patches) add_patch(plan, patch, features);
   for (Feature& feature : features) {

@@ -15,6 +15,7 @@ struct Drives {
   std::vector<std::int64_t> first_term{0};  // for each slot, and one more
   std::vector<Term> terms;                  // in the field's own unit
   int series = 0;
+  std::function<std::unique_ptr<Series>()> make_series;
 
   std::int64_t slots() const { return static_cast<std::int64_t>(first_term.size()) - 1; }
 };

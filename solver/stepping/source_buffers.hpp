@@ -35,7 +35,7 @@ class SourceBuffers {
   SourceBuffers(Machine& machine, const Plan& plan) : machine_(machine) {
     const Drives& drives = plan.drives;
     if (drives.slots() == 0) return;
-    series_ = make_series(*plan.problem);
+    series_ = drives.make_series();
     table_ = machine.template allocate<double>(std::int64_t{plan.batch_steps} * drives.series);
     weigh_ = {.first_term = machine.share(drives.first_term.data(), std::ssize(drives.first_term)),
               .terms = machine.share(drives.terms.data(), std::ssize(drives.terms)),

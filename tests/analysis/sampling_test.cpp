@@ -79,13 +79,13 @@ TEST_CASE("series do not depend on the order in which steps are asked for", "[so
   Problem problem = plain_problem(Model::tez);
   problem.sources.push_back({CurrentSource{Component::hz, {{0, 0.3, 0}, {0, 0.3, 0}}}, short_pulse});
   problem.sources.push_back({PlaneWave{{{0, 0.3, 0}, {0.2, 0.5, 0}}, {0.6, -0.8, 0}, {0.8, 0.6, 0}}, short_pulse});
-  const auto whole = make_series(problem);
+  const auto whole = describe_currents(problem).make_series();
   const auto width = static_cast<std::size_t>(whole->size());
   std::vector<double> expected(600 * width);
   whole->tabulate(0, 600, expected);
   REQUIRE(std::ranges::max(expected) > 0.9);
 
-  const auto jumping = make_series(problem);
+  const auto jumping = describe_currents(problem).make_series();
   std::vector<double> values(7 * width);
   for (const Step first : {333, 340, 340, 12, 590, 0}) {
     jumping->tabulate(first, 7, values);

@@ -46,6 +46,7 @@ class CurrentEmitter final : public Emitter {
   }
 
   int series_count() const override { return 1; }
+  std::unique_ptr<Emitter> copy() const override { return std::make_unique<CurrentEmitter>(*this); }
 
   void evaluate(Step step, std::span<double> values) override {
     const double middle = is_electric(current_.component) ? 0.5 : 0;

@@ -15,6 +15,7 @@ class Emitter {
   virtual ~Emitter() = default;
   virtual std::vector<CurrentPatch> currents(const std::shared_ptr<const Metal>& metal) const = 0;
   virtual int series_count() const = 0;
+  virtual std::unique_ptr<Emitter> copy() const = 0;
   /// The value of each series in the update from `step` to the next.
   virtual void evaluate(Step step, std::span<double> values) = 0;
 };

@@ -24,8 +24,11 @@ namespace {
 
 class EmitterSeries final : public Series {
  public:
-  explicit EmitterSeries(const Problem& problem) : emitters_(make_emitters(problem)) {
-    for (const auto& emitter : emitters_) size_ += emitter->series_count();
+  explicit EmitterSeries(std::span<const std::unique_ptr<Emitter>> emitters) {
+    for (const auto& emitter : emitters) {
+      emitters_.push_back(emitter->copy());
+      size_ += emitter->series_count();
+    }
   }
 
   int size() const override { return size_; }
@@ -50,7 +53,9 @@ class EmitterSeries final : public Series {
 Currents describe_currents(const Problem& problem) {
   Currents currents;
   const auto metal = std::make_shared<const Metal>(problem);
-  for (const auto& emitter : make_emitters(problem)) {
+  const auto emitters = std::make_shared<const std::vector<std::unique_ptr<Emitter>>>(make_emitters(problem));
+  currents.make_series = [emitters] { return std::make_unique<EmitterSeries>(*emitters); };
+  for (const auto& emitter : *emitters) {
     for (CurrentPatch& patch : emitter->currents(metal)) {
       for (Term& term : patch.terms) term.series += currents.series;
       if (patch.rule) {
@@ -75,7 +80,5 @@ std::vector<CurrentPatch> make_currents(const Problem& problem) {
   }
   return patches;
 }
-
-std::unique_ptr<Series> make_series(const Problem& problem) { return std::make_unique<EmitterSeries>(problem); }
 
 }  // namespace fdtd

@@ -30,11 +30,6 @@ struct CurrentPatch {
   Term term(Index3 at, int k) const { return rule ? rule(at) : terms[box.offset(at) * terms_per_sample + k]; }
 };
 
-struct Currents {
-  std::vector<CurrentPatch> patches;
-  int series = 0;
-};
-
 /// The functions of time that drive the currents.
 class Series {
  public:
@@ -46,14 +41,18 @@ class Series {
   virtual void tabulate(Step first, int count, std::span<double> values) = 0;
 };
 
-/// Where all the sources of a problem act. Terms count series as `make_series` does.
+struct Currents {
+  std::vector<CurrentPatch> patches;
+  int series = 0;
+  /// Each stepper needs its own, since a plane wave's have a state.
+  std::function<std::unique_ptr<Series>()> make_series;
+};
+
+/// Where and how all the sources of a problem act.
 /// Throws InputError if one cannot work as asked. The result may keep a reference to `problem`.
 Currents describe_currents(const Problem& problem);
 
 /// The same patches, with every rule written out as `terms`.
 std::vector<CurrentPatch> make_currents(const Problem& problem);
-
-/// The result may keep a reference to `problem`.
-std::unique_ptr<Series> make_series(const Problem& problem);
 
 }  // namespace fdtd

@@ -41,6 +41,7 @@ class ModeEmitter final : public Emitter {
   }
 
   int series_count() const override { return 2; }
+  std::unique_ptr<Emitter> copy() const override { return std::make_unique<ModeEmitter>(*this); }
 
   void evaluate(Step step, std::span<double> values) override {
     const auto passing = [&](double steps, double cells) {

@@ -102,6 +102,7 @@ class PlaneWaveEmitter final : public Emitter {
   }
 
   int series_count() const override { return 2 * layout_.nodes; }
+  std::unique_ptr<Emitter> copy() const override { return std::make_unique<PlaneWaveEmitter>(*this); }
 
   void evaluate(Step step, std::span<double> values) override {
     line_.move_to(step);
