@@ -73,6 +73,7 @@ std::vector<Step> steps_near_peak(const Problem& problem, std::optional<Step> so
 
 EventSchedule::EventSchedule(const Job& job)
     : last_(job.problem.steps),
+      look_unit_(job.problem.grid.dimensions() == 3 ? 6 : 1),
       until_decayed_(job.problem.until_decayed.has_value()),
       follows_decay_(until_decayed_ || has_spectra(job.problem)),
       snapshot_every_(job.output.snapshots ? job.output.snapshots->every : 0),
@@ -108,7 +109,7 @@ bool EventSchedule::is_among_last_looks(Step step, int count) const {
 
 // Five looks in each stride, at gaps that have no common period. With `until_decayed` a gap is at most 16 steps, or
 // 1/32 of the steps so far.
-Step EventSchedule::next_look(Step step) const {
+Step EventSchedule::next_uneven_look(Step step) const {
   if (!follows_decay_ || (!until_decayed_ && !sources_end_)) return never;
   if (!until_decayed_) step = std::max(step, fading_step());
   const Step stride = stride_at(step, until_decayed_ ? 8 : 4);
@@ -117,6 +118,11 @@ Step EventSchedule::next_look(Step step) const {
     if (look > step) return look;
   }
   return next_multiple(step, stride);
+}
+
+Step EventSchedule::next_look(Step step) const {
+  const Step look = next_uneven_look(step / look_unit_ * look_unit_);
+  return look == never ? never : ceil_div(look, look_unit_) * look_unit_;
 }
 
 Step EventSchedule::next_growth_check(Step step) const {

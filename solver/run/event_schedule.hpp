@@ -39,10 +39,12 @@ class EventSchedule {
  private:
   static bool is_multiple(Step step, Step unit) { return unit > 0 && step % unit == 0; }
   Step fading_step() const { return *sources_end_ / 4 * 3; }
+  Step next_uneven_look(Step step) const;
   Step next_look(Step step) const;
   Step next_growth_check(Step step) const;
 
   Step last_;
+  Step look_unit_;  // in 3D, a pass that is cut short costs nearly as much as a whole one
   bool until_decayed_;
   bool follows_decay_;
   Step snapshot_every_;

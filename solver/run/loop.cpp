@@ -76,7 +76,11 @@ void Loop::sample() {
   const Step step = state_.step;
   if (schedule_.monitors_energy(step)) records_.add_energy(step, energy());
   if (schedule_.notes_peaks(step)) decay_.note_peaks(energy());
-  if (schedule_.looks(step)) decay_.look(job_.problem.until_decayed ? std::optional(energy()) : std::nullopt);
+  if (schedule_.looks(step)) {
+    // The energy costs about ten steps, and can end the run only after the sources.
+    const bool may_end_soon = job_.problem.until_decayed && schedule_.sources_are_fading(step);
+    decay_.look(may_end_soon ? std::optional(energy()) : std::nullopt);
+  }
   if (schedule_.checks_growth(step)) {
     require_no_growth();
     state_.history["quiet_energies"].push_back(energy());
