@@ -27,6 +27,9 @@ if(FDTD_CUDA)
     set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
     add_compile_options(
       "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-ftz=true;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-missing-field-initializers>")
+    if(FDTD_QUICK_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13.0)
+      add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>")
+    endif()
   else()
     message(STATUS "nvcc was not found, so this build is for the CPU only. To use a GPU, install the CUDA Toolkit "
                    "(https://developer.nvidia.com/cuda-downloads), put nvcc on the PATH and delete the build folder.")

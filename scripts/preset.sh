@@ -2,6 +2,6 @@
 # Sets `preset` and its folder `build`, as CMakePresets.json pairs them, for the scripts that source this file.
 preset=${FDTD_PRESET:-default}
 case $preset in
-  default | ci) build=build ;;
+  default) build=build ;;
   *) build=build-$preset ;;
 esac
