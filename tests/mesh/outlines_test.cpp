@@ -123,7 +123,7 @@ Shape faceted_comb(int teeth) {
   const auto caps = [&](double x0, double y0, double x1, double y1) {
     for (const double z : {0.7, 2.2}) quad({x0, y0, z}, {x1, y0, z}, {x1, y1, z}, {x0, y1, z});
   };
-  const auto edge = [](int i) { return 1 + 2.3 * (i / 2) + 1.2 * (i % 2); };
+  const auto edge = [](int i) { return 1 + 2.3 * std::floor(i / 2.0) + 1.2 * (i % 2); };
   for (int i = 0; i < 2 * teeth; ++i) {
     const double top = i % 2 == 0 ? 6.2 : 2.4;
     caps(edge(i), 1, edge(i + 1), 2.4);
