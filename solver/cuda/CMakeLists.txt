@@ -6,3 +6,12 @@ endif()
 find_package(CUDAToolkit REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cu)
 fdtd_layer(cuda SOURCES ${sources} PUBLIC fdtd_stepping fdtd_tiling PRIVATE ${CMAKE_DL_LIBS})
+
+# The default algorithm with which nvcc 13.0 finds out what memory a pointer leads to never ends on these kernels.
+include(CheckCompilerFlag)
+set(simpler_inference "-Xcicc=--Xopt,-mem-space-alg=1")
+check_compiler_flag(CUDA ${simpler_inference} FDTD_HAS_SIMPLER_INFERENCE)
+if(FDTD_HAS_SIMPLER_INFERENCE)
+  set_property(SOURCE blocked/streamed_3d_float32.cu blocked/streamed_3d_float64.cu
+    APPEND PROPERTY COMPILE_OPTIONS ${simpler_inference})
+endif()

@@ -65,15 +65,15 @@ class Stencil {
     return Value::load(pass.media.entry_of(brick_, memory_.offset) + gain_slot(M, c) * brick_length);
   }
   __device__ Value aspect(Component c) const { return memory_.aspect(c); }
-  __device__ Value stretch(Component /*c*/, int axis) const
-    requires(M == Model::maxwell3d)
-  {
-    const Real* factors = memory_.pass.stretch[index_of(H)][axis];
-    return Value::all(factors == nullptr ? Real{1} : factors[at_[axis]]);
-  }
+  __device__ Value stretch(Component c, int axis) const { return factor(half_of(c), axis, at_[axis]); }
+  __device__ Value stretch_below() const { return factor(Half::first, 0, at_.x - 1); }
   __device__ void set(Component c, const Value& value) { memory_.set(c, value); }
 
  private:
+  __device__ Value factor(Half half, int axis, int index) const {
+    return Value::all(memory_.pass.is_stretched() ? memory_.pass.stretch[index_of(half)][axis][index] : Real{1});
+  }
+
   MemorySite<M, Value> memory_;
   Index3 at_;
   Brick brick_;

@@ -39,12 +39,13 @@ FDTD_PORTABLE Value next_current(const Data& data, PoleSet poles, int pole, cons
 }
 
 /// Before the curl:  P' = P + J',  E <- E - loss E - sum of J'.  For `data`, see effects.hpp.
-template <class Site, class Data>
+/// A GPU takes `AtOnce` poles in one turn of the loop.
+template <int AtOnce = 1, class Site, class Data>
 FDTD_PORTABLE void relax(Site& site, Component c, const Data& data, PoleSet poles) {
   const auto field = site.field(c);
   auto drain = data.table(RelaxTables::loss) * field;
 #ifdef __CUDA_ARCH__
-#pragma unroll 1
+#pragma unroll AtOnce
 #endif
   for (int pole = 0; pole < poles.count; ++pole) {
     const auto current = next_current(data, poles, pole, field);

@@ -48,13 +48,18 @@ struct Pass {
     return every == 1 || static_cast<unsigned>(batch_start % every + done + level + 1) % every == 0;
   }
 
+  /// The row of the records that a tap fills in that step; -1 if it skips the step.
+  FDTD_PORTABLE int record_row(unsigned every, int level) const {
+    if (every == 1) return done + level;
+    // Counted from the last sampled step before the batch, which keeps the division short.
+    const auto step = static_cast<unsigned>(batch_start % every + done + level + 1);
+    return step % every == 0 ? static_cast<int>(step / every) - 1 : -1;
+  }
+
   /// The memory that `tap.table` refers to; null if it skips the step.
   FDTD_PORTABLE Real* record_memory(const Feature& tap, int level) const {
-    if (tap.every == 1) return records + (done + level) * tap.table.next;
-    // Counted from the last sampled step before the batch, which keeps the division short.
-    const auto step = static_cast<unsigned>(batch_start % tap.every + done + level + 1);
-    const auto every = static_cast<unsigned>(tap.every);
-    return step % every == 0 ? records + (step / every - 1) * tap.table.next : nullptr;
+    const int row = record_row(tap.every, level);
+    return row < 0 ? nullptr : records + row * tap.table.next;
   }
 };
 

@@ -124,6 +124,7 @@ class State {
       for (int axis = 0; axis < 3; ++axis) {
         std::vector<Real> factors(row_alignment, 1);  // a string also reads the cell below its first
         factors.insert(factors.end(), plan_.stretch[half][axis].begin(), plan_.stretch[half][axis].end());
+        factors.resize(factors.size() + row_alignment, 1);  // for a thread's rows beyond the grid
         Real* memory = machine_.template allocate<Real>(std::ssize(factors));
         machine_.upload(memory, std::span<const Real>(factors));
         pass_.stretch[half][axis] = memory + row_alignment - plan_.layout.stored.lo[axis];

@@ -2,12 +2,15 @@
 
 #include <cstdint>
 
+#include "solver/core/component.hpp"
+
 namespace fdtd {
 
 inline constexpr int warp_size = 32;
 
 /// A GPU thread moves samples in packs of this many bytes.
 inline constexpr int pack_bytes = 16;
+constexpr int pack_of(Precision precision) { return pack_bytes / bytes_of(precision); }
 
 /// What the choice of a tile depends on.
 struct GpuLimits {

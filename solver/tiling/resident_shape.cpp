@@ -37,7 +37,7 @@ std::optional<TileShape> fitted_shape(const Plan& plan, const GpuLimits& gpu, Ti
 }  // namespace
 
 std::vector<TileShape> resident_shapes(const Plan& plan, const GpuLimits& gpu) {
-  const int pack = pack_bytes / bytes_of(plan.precision);
+  const int pack = pack_of(plan.precision);
   const auto cycles = [&](const TileShape& shape) { return resident_step_cycles(plan, shape); };
   std::vector<TileShape> best;
   for (int depth = 1; depth <= plan.layout.max_depth; ++depth) {

@@ -1,6 +1,7 @@
 #include "solver/tiling/tile_3d.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace fdtd {
 namespace {
@@ -13,10 +14,10 @@ Box part_in_face(const Box& computed, const LayerFace& face, int axis, int pack)
   return aligned(part, pack);
 }
 
-Ring reserve_ring(int& used, const TileForm3d& form, const Box& computed, const Box& part, int arrays) {
+FaceRing reserve_ring(int& used, const TileForm3d& form, const Box& computed, const Box& part, int arrays) {
   const Index3 start = part.lo - computed.lo;
   const int lanes = part.shape().x / form.pack;
-  const Ring ring{used - start.y * lanes - start.x / form.pack, lanes, lanes * part.shape().y};
+  const FaceRing ring{used - start.y * lanes - start.x / form.pack, lanes, lanes * part.shape().y};
   used += form.depth * arrays * ring.next;
   return ring;
 }
@@ -29,9 +30,8 @@ void add_faces(Tile3d& tile, const LayerFaces& faces, const TileForm3d& form) {
     tile.faces |= 1U << index;
     TileFace& face = tile.of_face[index];
     if ((faces.absorbers >> index & 1) == 0) face.psi = reserve_ring(tile.shared_packs, form, tile.computed, part, 2);
-    face.profile = tile.shared_packs * form.pack - part.lo[axis];
-    face.profile_next = static_cast<short>(round_up(part.shape()[axis], form.pack));
-    tile.shared_packs += LayerFace::profiles * face.profile_next / form.pack;
+    face.profiles = tile.shared_packs * form.pack - LayerFace::profiles * part.lo[axis];
+    tile.shared_packs += LayerFace::profiles * part.shape()[axis] / form.pack;
   }
 }
 
@@ -47,8 +47,13 @@ void add_poles(Tile3d& tile, const Plan& plan, const TileForm3d& form, std::span
     part.hi.y = y + 1;
   }
   if (tile.poles == 0) return;
-  tile.pole_ring = reserve_ring(tile.poles_are_shared ? tile.shared_packs : tile.scratch_packs, form, tile.computed,
-                                part, tile.poles * plan.media.format.state_rows_per_pole());
+  PoleRing& ring = tile.pole_ring;
+  int& used = ring.is_shared ? tile.shared_packs : tile.scratch_packs;
+  ring.origin = used;
+  ring.first_thread = (part.lo.y - tile.computed.lo.y) * form.lanes;
+  ring.threads = part.shape().y * form.lanes;
+  ring.arrays = tile.poles * plan.media.format.state_rows_per_pole();
+  used += form.depth * ring.arrays * round_up(ring.threads, PoleRing::group);
 }
 
 }  // namespace
@@ -57,38 +62,74 @@ Tile3d lay_out_tile(const Plan& plan, const LayerFaces& faces, const TileForm3d&
                     std::span<const std::uint8_t> poles_by_row, bool poles_are_shared) {
   Tile3d tile{.computed = computed,
               .threads = threads,
-              .poles_are_shared = poles_are_shared,
-              .shared_packs = form.reserved_packs + field_packs(form.depth) * threads};
+              .pole_ring = {.is_shared = poles_are_shared},
+              .arriving_bricks = form.reserved_packs + field_packs(form.depth) * threads};
+  tile.stretches = tile.arriving_bricks + threads * brick_bytes(media_of(plan)) / pack_bytes;
+  tile.shared_packs = tile.stretches;
+  if (media_of(plan) == Media3d::any)
+    tile.shared_packs += 2 * (widest_tile_3d + ceil_div(computed.shape().z, form.pack));
   add_faces(tile, faces, form);
   if (!poles_by_row.empty()) add_poles(tile, plan, form, poles_by_row);
   return tile;
 }
 
-// The unit is one step of the plain update on one thread. The constants are fitted to timings on an H100.
+PlaneRange find_repeating_planes(const Plan& plan, const Tile3d& tile) {
+  const Box box = aligned(intersection(tile.computed, plan.layout.stored), brick_length);
+  const auto repeats = [&](int z) {
+    for (Index3 at{0, box.lo.y, z}; at.y < box.hi.y; ++at.y) {
+      for (at.x = box.lo.x; at.x < box.hi.x; at.x += brick_length) {
+        if (plan.brick_at(at).entry() != plan.brick_at(at - along(2, 1)).entry()) return false;
+      }
+    }
+    return true;
+  };
+  PlaneRange longest;
+  for (int first = std::max(tile.owned.lo.z, box.lo.z) + 1, z = first; z < box.hi.z; ++z) {
+    if (!repeats(z)) first = z + 1;
+    if (z + 1 - first > longest.end - longest.first) longest = {first, z + 1};
+  }
+  return longest;
+}
+
+// Stepping and the trips through main memory overlap, so the slower of the two counts most. A tile has too few warps to
+// hide latencies, and so a step takes about as long for any number of threads. The constants are fitted to the times of
+// single tiles on an H100.
 double tile_cycles(const Plan& plan, const LayerFaces& faces, const TileForm3d& form, const Tile3d& tile) {
-  constexpr double cycles_a_unit = 0.9;
-  constexpr double trip_of_array = 8.0 / 6;  // through main memory and back
-  constexpr double step_of_pole = 0.6;
-  constexpr double step_of_face = 0.25;
-  constexpr double step_latency = 200;  // as if a plane had this many more threads
-  constexpr double row_overhead = 2;    // likewise for each row, whose ends are read in part
+  constexpr double of_turn = 2000;
+  constexpr double of_step = 220;
+  constexpr double of_step_with_state = 730;
+  constexpr double of_sources_and_taps = 300;
+  constexpr double of_pole_array = 20;
+  constexpr double of_pole_among_many = 850;  // more than two take the general loop
+  constexpr Vec3 of_face{650, 290, 145};
+  constexpr double of_pack_read = 0.48;
+  constexpr double of_row_read = 53;  // its ends are read in part
+  constexpr double of_pack_written = 1.24;
+  // Threads copy these in short pieces, which costs more than the fields' boxes.
+  constexpr double pole_array_weight = 1.66;
+  constexpr double cpml_array_weight = 2.2;
 
   const Index3 size = tile.computed.shape();
-  const double share_with_poles = static_cast<double>(tile.pole_ring.next) / tile.threads;
-  const double pole_arrays = tile.poles * plan.media.format.state_rows_per_pole() * share_with_poles;
-  double arrays = 6 + pole_arrays * (tile.poles_are_shared ? 1 : form.depth);
-  double step = 1 + step_of_pole * tile.poles;
+  const PoleRing& ring = tile.pole_ring;
+  const double pole_arrays = static_cast<double>(ring.arrays) * ring.threads / tile.threads;
+  double arrays = 6 + pole_array_weight * pole_arrays * (ring.is_shared ? 1 : form.depth);
+  double step = of_step + of_pole_array * ring.arrays + (tile.poles > 2 ? of_pole_among_many * tile.poles : 0);
+  if (may_lose(media_of(plan)) || tile.faces != 0 || !tile.features.empty()) step += of_step_with_state;
+  if (!tile.features.empty()) step += of_sources_and_taps;
   for (int index = 0; index < face_count; ++index) {
     if ((tile.faces >> index & 1) == 0) continue;
     const int axis = face_axis(index);
     const double share =
         static_cast<double>(part_in_face(tile.computed, faces.of[index], axis, form.pack).shape()[axis]) / size[axis];
-    arrays += 2 * share;
-    step += step_of_face * (axis == 2 ? share : 1);
+    arrays += 2 * cpml_array_weight * share;
+    step += of_face[axis] * (axis == 2 ? share : 1);
   }
-  const double moving = (tile.threads + row_overhead * size.y) * trip_of_array * arrays;
-  const double stepping = (tile.threads + step_latency) * step * form.depth;
-  return cycles_a_unit * size.z * (moving + stepping);
+  const double turns = size.z - 1;
+  const double stepping = turns * of_turn + (size.z - form.depth) * form.depth * step;
+  const double packs_written = static_cast<double>(tile.owned.size()) / form.pack;
+  const double moving =
+      arrays * (turns * tile.threads * of_pack_read + packs_written * of_pack_written) + turns * size.y * of_row_read;
+  return std::hypot(stepping, moving);
 }
 
 }  // namespace fdtd

@@ -165,6 +165,7 @@ TileShape shape_2d(const Plan& plan, const GpuLimits& gpu, int pack) {
   const std::vector<LossSample> losses = sample_losses(plan);
   BestShape best(plan, gpu);
   for (const int rows : {tall_rows, short_rows}) {
+    if (plan.is_stretched() && rows != tall_rows) continue;  // small graded grids have the resident kernel
     for (int warps = 2; warps <= most_warps(rows); ++warps) {
       for (int depth = 1; depth <= plan.layout.max_depth; ++depth) {
         // The halo along x is whole packs, and a shallower pass would waste some of it.
@@ -205,7 +206,7 @@ Index3 tile_counts(const Plan& plan, const TileShape& shape) {
 }
 
 TileShape choose_tile_shape(const Plan& plan, const GpuLimits& gpu) {
-  const int pack = pack_bytes / bytes_of(plan.precision);
+  const int pack = pack_of(plan.precision);
   if (plan.model() == Model::wave1d) return shape_1d(plan, pack);
   return shape_2d(plan, gpu, pack);
 }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <queue>
+#include <tuple>
 
 #include "solver/core/errors.hpp"
 #include "solver/tiling/pole_census.hpp"
@@ -116,14 +117,13 @@ class TileCutter {
 // Each multiprocessor takes the costliest tile that is left.
 double pass_cycles(std::vector<double> tiles, int multiprocessors) {
   constexpr double launch_cycles = 3500;
-  constexpr double tile_start_cycles = 4000;
   std::ranges::sort(tiles, std::greater{});
   std::priority_queue<double, std::vector<double>, std::greater<>> ends(std::greater<>{},
                                                                         std::vector<double>(multiprocessors));
   double last = 0;
   double all = 0;
   for (const double cycles : tiles) {
-    const double end = ends.top() + tile_start_cycles + cycles;
+    const double end = ends.top() + cycles;
     ends.pop();
     ends.push(end);
     last = std::max(last, end);
@@ -144,7 +144,7 @@ Choice best_form(const Plan& plan, const LayerFaces& faces, const GpuLimits& gpu
   const std::vector<Storey> storeys = make_storeys(plan, stacking, form.pack);
   Choice best;
   for (form.depth = 1; !storeys.empty() && form.depth <= plan.layout.max_depth; ++form.depth) {
-    for (const int lanes : {6, 8, 10, 12, 14, 16, 20, 24, 32}) {
+    for (const int lanes : {6, 8, 10, 12, 14, 16, 20, 24, widest_tile_3d}) {
       form.lanes = lanes;
       std::vector<double> cycles;
       const auto take = [&](const Tile3d& tile) { cycles.push_back(tile_cycles(plan, faces, form, tile)); };
@@ -182,15 +182,28 @@ Choice choose_tiles(const Plan& plan, const LayerFaces& faces, const GpuLimits& 
   return best;
 }
 
-// The entries at the start of the palette, which are the commonest, as far as they fit in a small share of the room.
+bool is_uniform(const Plan& plan, std::int64_t first_row, std::int64_t end_row) {
+  const int sample = bytes_of(plan.precision);
+  for (std::int64_t row = first_row; row < end_row; ++row) {
+    const std::byte* first = plan.media.palette.as<std::byte>() + row * brick_length * sample;
+    if (!std::equal(first + sample, first + std::ptrdiff_t{brick_length} * sample, first)) return false;
+  }
+  return true;
+}
+
+// As many entries as fit in a small share of the room.
 void reserve_palette(Tiling3d& tiling, const Plan& plan, const GpuLimits& gpu) {
   constexpr int alignment = 8;  // packs, for the copy engine
   const int row_packs = brick_length / tiling.form.pack;
-  const std::int64_t room = gpu.shared_memory / 64 / pack_bytes / row_packs * (plan.media.poles > 0 ? 2 : 1);
+  const std::int64_t room =
+      std::min<std::int64_t>(gpu.shared_memory / 32 / pack_bytes / row_packs, CachedPalette::most_rows);
+  CachedPalette& palette = tiling.palette;
   for (const std::int64_t end : plan.media.first_entry_ends) {
-    if (end <= room) tiling.cached_rows = static_cast<unsigned>(end);
+    if (end > room) break;
+    if (is_uniform(plan, palette.rows, end)) palette.uniform[palette.rows / 32] |= 1U << palette.rows % 32;
+    palette.rows = static_cast<unsigned>(end);
   }
-  tiling.form.reserved_packs = round_up(static_cast<int>(tiling.cached_rows) * row_packs, alignment);
+  tiling.form.reserved_packs = round_up(static_cast<int>(palette.rows) * row_packs, alignment);
 }
 
 }  // namespace
@@ -206,8 +219,9 @@ Box stepped_region(const Plan& plan, int depth, int pack) {
 }
 
 Tiling3d make_tiling_3d(const Plan& plan, const GpuLimits& gpu) {
-  Tiling3d tiling{.form = {.pack = pack_bytes / bytes_of(plan.precision)}, .faces = find_faces(plan)};
-  reserve_palette(tiling, plan, gpu);
+  Tiling3d tiling{.form = {.pack = pack_of(plan.precision)}, .faces = find_faces(plan)};
+  // Without losses a thread keeps its gains in registers.
+  if (may_lose(media_of(plan))) reserve_palette(tiling, plan, gpu);
   const Choice choice = choose_tiles(plan, tiling.faces, gpu, tiling.form);
   tiling.form = choice.form;
 
@@ -215,15 +229,21 @@ Tiling3d make_tiling_3d(const Plan& plan, const GpuLimits& gpu) {
   TileCutter(plan, tiling.faces, gpu, tiling.form)
       .cut(make_storeys(plan, choice.stacking, tiling.form.pack), [&](Tile3d tile) {
         tile.features = list_features(plan, tile.computed, tile.owned, tiling.features);
-        costed.emplace_back(tile_cycles(plan, tiling.faces, tiling.form, tile) * (tile.features.empty() ? 1 : 1.2),
-                            tile);
+        costed.emplace_back(tile_cycles(plan, tiling.faces, tiling.form, tile), tile);
         tiling.shared_packs = std::max(tiling.shared_packs, tile.shared_packs);
         tiling.scratch_packs = std::max(tiling.scratch_packs, tile.scratch_packs);
       });
 
-  // The cheap tiles fill the gaps at the end of a pass.
-  std::ranges::stable_sort(costed, std::greater{}, [](const auto& entry) { return entry.first; });
+  // The cheap tiles fill the gaps at the end of a pass. Equal ones go along x, so that together they read whole rows.
+  std::ranges::sort(costed, {}, [](const auto& entry) {
+    const Index3 corner = entry.second.owned.lo;
+    return std::tuple(-entry.first, corner.z, corner.y, corner.x);
+  });
   for (const auto& entry : costed) tiling.tiles.push_back(entry.second);
+  if (!may_lose(media_of(plan))) {
+#pragma omp parallel for schedule(dynamic) if (plan.layout.active.size() > 500000)
+    for (Tile3d& tile : tiling.tiles) tile.repeating = find_repeating_planes(plan, tile);
+  }
   const auto rim = std::ranges::stable_partition(tiling.tiles, [&](const Tile3d& tile) {
     const Box read = intersection(tile.computed, plan.layout.active);
     return intersection(read, plan.layout.local) == read;

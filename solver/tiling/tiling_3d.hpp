@@ -6,6 +6,18 @@
 
 namespace fdtd {
 
+/// The start of the palette, which has the commonest entries, and lies in the reserved packs.
+struct CachedPalette {
+  static constexpr int most_rows = 128;
+
+  unsigned rows = 0;
+  unsigned uniform[most_rows / 32]{};  // one bit for each row at which an entry starts that is the same all along x
+
+  FDTD_PORTABLE bool is_uniform(unsigned entry) const {
+    return entry < rows && (uniform[entry / 32] >> entry % 32 & 1) != 0;
+  }
+};
+
 /// The tiles of the streamed 3D kernel, the costliest first. All are equally wide, and each has as many rows as fit in
 /// shared memory beside the state of its own poles and CPML.
 struct Tiling3d {
@@ -14,8 +26,8 @@ struct Tiling3d {
   std::vector<Tile3d> tiles;
   int interior_tiles = 0;  // these read no ghosts from other ranks, and come before those that do
   std::vector<Feature> features;
-  unsigned cached_rows = 0;  // of the palette: the entries that start below this row lie in the reserved packs
-  int shared_packs = 0;      // the most of any tile
+  CachedPalette palette;
+  int shared_packs = 0;  // the most of any tile
   int scratch_packs = 0;
 };
 

@@ -153,6 +153,7 @@ TEST_CASE("splitting a random scene among GPU ranks changes no bit", "[.gpu]") {
   const Model model = GENERATE(Model::wave1d, Model::tmz, Model::tez, Model::maxwell3d);
   check_splits(model, scene_count(20), {make_cuda_blocked});
   check_splits(model, 4, {make_cuda_blocked, make_cuda_global, make_cpu_blocked});
+  check_splits(model, 4, {make_cuda_shared, make_cuda_texture});
 }
 
 }  // namespace fdtd

@@ -64,6 +64,40 @@ __device__ __forceinline__ void act_in_face(Site& site, const Profile& profile, 
   Action<E, face_component(H, Axis, 1), Axis>{}(site, second);
 }
 
+/// In shared memory a face's profiles lie as [sample along its axis][profile], and along x as [pack][profile].
+template <class Real>
+class FaceProfiles {
+  using Value = GpuPack<Real>;
+
+ public:
+  /// `origin` is where those at index 0 lie, or would lie.
+  __device__ FaceProfiles(Real* origin, int axis) : origin_(origin), axis_(axis) {}
+
+  /// The `threads` first threads fill those from `first` up to `end`, which along x are whole packs.
+  __device__ __forceinline__ void fill(const Real* tables, const LayerFaces& faces, int index, int first, int end,
+                                       int threads) const {
+    const LayerFace& face = faces.of[index];
+    for (auto k = static_cast<int>(threadIdx.x); k < LayerFace::profiles * (end - first); k += threads) {
+      const int profile = k % LayerFace::profiles;
+      const int i = first + k / LayerFace::profiles;
+      const int lane = axis_ == 0 ? i & (Value::width - 1) : 0;
+      origin_[LayerFace::profiles * (i - lane) + profile * (axis_ == 0 ? Value::width : 1) + lane] =
+          i >= face.first && i < face.end ? tables[faces.table_offset(index, profile, i)] : 0;
+    }
+  }
+
+  __device__ __forceinline__ auto at(int i) const {
+    return [place = origin_ + LayerFace::profiles * i, axis = axis_](int k) {
+      if (axis == 0) return Value::load(place + k * Value::width);
+      return Value::all(Value::load(place + k / Value::width * Value::width).lanes[k % Value::width]);
+    };
+  }
+
+ private:
+  Real* origin_;
+  int axis_;
+};
+
 /// A source or a tap that is due, at a pack that it may miss. Only a pack's owner records it.
 template <Half H, class Site, class Real>
 __device__ __forceinline__ void act_on_pack(const Pass<Real>& pass, const Feature& feature, int level, Index3 at,
@@ -89,40 +123,5 @@ __device__ __forceinline__ void act_on_pack(const Pass<Real>& pass, const Featur
     });
   }
 }
-
-/// Finds a warp's sources and taps without a trip to memory: each lane keeps a summary of one, and the lanes vote.
-template <class Summary>
-class FeaturePoll {
- public:
-  /// `summarise(feature)` gives a summary. An empty one must match nothing.
-  template <class Summarise>
-  __device__ __forceinline__ void prepare(const Feature* list, const FeatureRange& range, const Summarise& summarise) {
-    FDTD_UNROLL
-    for (int half = 0; half < 2; ++half) {
-      const int index = range.start[half] + lane_index();
-      kept_[half] = index < range.start[half + 1] ? summarise(list[index]) : Summary{};
-    }
-  }
-
-  /// Calls `visit(feature)`, in order, for those whose summaries match. The whole warp must call it.
-  template <Half H, class Summarise, class Matches, class Visit>
-  __device__ __forceinline__ void for_each(const Feature* list, const FeatureRange& range, const Summarise& summarise,
-                                           const Matches& matches, const Visit& visit) const {
-    const int end = range.start[index_of(H) + 1];
-    Summary summary = kept_[index_of(H)];
-#pragma unroll 1
-    for (int first = range.start[index_of(H)]; first < end; first += warp_size) {
-#pragma unroll 1
-      for (unsigned left = __ballot_sync(whole_warp, matches(summary)); left != 0; left &= left - 1) {
-        visit(list[first + __ffs(static_cast<int>(left)) - 1]);
-      }
-      const int next = first + warp_size + lane_index();
-      summary = next < end ? summarise(list[next]) : Summary{};
-    }
-  }
-
- private:
-  Summary kept_[2];
-};
 
 }  // namespace fdtd

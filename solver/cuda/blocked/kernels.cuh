@@ -13,8 +13,8 @@ using BlockedKernel = void (*)(Pass<Real>, TileQueue<Real>);
 inline constexpr int tiles_per_block_1d = 4;
 
 template <class Real>
-BlockedKernel<Real> kernel_1d();
+BlockedKernel<Real> kernel_1d(bool is_graded);
 template <Model M, class Real>
-BlockedKernel<Real> kernel_2d(int rows);
+BlockedKernel<Real> kernel_2d(int rows, bool is_graded);
 
 }  // namespace fdtd

@@ -17,27 +17,34 @@ class alignas(16) Mailbox3d {
     memcpy(words, values, sizeof(words));
     FDTD_UNROLL
     for (int k = 0; k < lines; ++k) {
-      asm volatile("st.volatile.global.v2.u64 [%0], {%1, %2};" ::"l"(stamped_ + 2 * k),
+      asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(stamped_ + 2 * k),
                    "l"(stamped(words[2 * k], stamp)), "l"(stamped(words[2 * k + 1], stamp)));
     }
   }
 
-  /// Waits for the values with this stamp. If they never come, the kernel fails after some tens of seconds.
-  __device__ __forceinline__ void collect(Real& first, Real& second, unsigned stamp) const {
-    constexpr int most_tries = 1 << 26;
-    unsigned words[2 * lines];
+  /// A copy of what it holds now. Loads of several can be under way at once.
+  __device__ __forceinline__ Mailbox3d look() const {
+    Mailbox3d copy;
     FDTD_UNROLL
     for (int k = 0; k < lines; ++k) {
-      Stamped low = 0;
-      Stamped high = 0;
-      for (int tries = 0;; ++tries) {
-        asm volatile("ld.volatile.global.v2.u64 {%0, %1}, [%2];" : "=l"(low), "=l"(high) : "l"(stamped_ + 2 * k));
-        if (low >> 32 == stamp && high >> 32 == stamp) break;
-        if (tries == most_tries) __trap();
-      }
-      words[2 * k] = static_cast<unsigned>(low);
-      words[2 * k + 1] = static_cast<unsigned>(high);
+      asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                   : "=l"(copy.stamped_[2 * k]), "=l"(copy.stamped_[2 * k + 1])
+                   : "l"(stamped_ + 2 * k));
     }
+    return copy;
+  }
+
+  __device__ __forceinline__ bool has_stamp(unsigned stamp) const {
+    bool has = true;
+    FDTD_UNROLL
+    for (const Stamped word : stamped_) has &= word >> 32 == stamp;
+    return has;
+  }
+
+  __device__ __forceinline__ void open(Real& first, Real& second) const {
+    unsigned words[2 * lines];
+    FDTD_UNROLL
+    for (int k = 0; k < 2 * lines; ++k) words[k] = static_cast<unsigned>(stamped_[k]);
     Real values[2];
     memcpy(values, words, sizeof(words));
     first = values[0];

@@ -10,7 +10,7 @@
 // in shared memory. See solver/tiling/resident_tiling.hpp.
 namespace fdtd {
 
-template <Model M, class Real, int Rows>
+template <Model M, class Real, int Rows, bool IsGraded>
 class Resident2d {
   using Value = GpuPack<Real>;
   using Shared = Resident2dShared<Real, Rows>;
@@ -172,9 +172,10 @@ class Resident2d {
 
   template <Half H>
   __device__ __forceinline__ void half_step(int step, bool mu_varies) {
-    Site at = site(mu_varies);
+    const Site at = site(mu_varies);
+    auto updated = site_for_update<IsGraded, H>(at, grid_.region, first_);
     FDTD_UNROLL
-    for (at.row = 0; at.row < Rows; ++at.row) update<M, H>(at);
+    for (updated.row = 0; updated.row < Rows; ++updated.row) update<M, H>(updated);
     if (!layers_.exist() && !contacts_.has_sources()) return;
     layers_.template act<H>(at);
     if (contacts_.has_sources()) contacts_.template drive<H>(at, step);
@@ -201,7 +202,8 @@ class Resident2d {
   const ResidentTile& tile_;
   Value* shared_;
   int self_ = __shfl_sync(whole_warp, static_cast<int>(threadIdx.x), lane_index());  // see `kept_in_register`
-  int neighbours_[2][2];                                                             // [half][axis]
+  Index3 first_ = IsGraded ? first() : Index3{};
+  int neighbours_[2][2];  // [half][axis]
   ResidentLayers<M, Real, Rows> layers_;
   ResidentContacts<M, Real, Rows> contacts_;
   bool has_list_;
@@ -209,7 +211,7 @@ class Resident2d {
   Resident2dRegisters<Real, Rows> registers_{};
 };
 
-template <Model M, class Real, int Rows>
+template <Model M, class Real, int Rows, bool IsGraded>
 __global__ __launch_bounds__(resident_threads,
                              1) void advance_resident_2d(const __grid_constant__ Pass<Real> pass,
                                                          const __grid_constant__ ResidentGrid<Real> grid) {
@@ -219,14 +221,20 @@ __global__ __launch_bounds__(resident_threads,
   if (threadIdx.x == 0) tile = grid.tiles[blockIdx.x];
   const ResidentThread thread = grid.threads[blockIdx.x * blockDim.x + threadIdx.x];
   __syncthreads();
-  Resident2d<M, Real, Rows>(pass, grid, tile, thread, reinterpret_cast<GpuPack<Real>*>(resident_memory)).run();
+  Resident2d<M, Real, Rows, IsGraded>(pass, grid, tile, thread, reinterpret_cast<GpuPack<Real>*>(resident_memory))
+      .run();
+}
+
+template <Model M, class Real, int Rows>
+ResidentKernel<Real> resident_kernel_with(bool is_graded) {
+  return is_graded ? advance_resident_2d<M, Real, Rows, true> : advance_resident_2d<M, Real, Rows, false>;
 }
 
 template <Model M, class Real>
-ResidentKernel<Real> resident_kernel_2d(int rows) {
-  if (rows == resident_rows[0]) return advance_resident_2d<M, Real, resident_rows[0]>;
-  if (rows == resident_rows[1]) return advance_resident_2d<M, Real, resident_rows[1]>;
-  return advance_resident_2d<M, Real, resident_rows[2]>;
+ResidentKernel<Real> resident_kernel_2d(int rows, bool is_graded) {
+  if (rows == resident_rows[0]) return resident_kernel_with<M, Real, resident_rows[0]>(is_graded);
+  if (rows == resident_rows[1]) return resident_kernel_with<M, Real, resident_rows[1]>(is_graded);
+  return resident_kernel_with<M, Real, resident_rows[2]>(is_graded);
 }
 
 }  // namespace fdtd

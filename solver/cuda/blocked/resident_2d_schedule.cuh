@@ -12,7 +12,7 @@ class Resident2dSchedule final : public Schedule<Real> {
   Resident2dSchedule(Gpu& gpu, const Plan& plan, const ResidentTiling& tiling)
       : batch_steps_(plan.batch_steps),
         tiles_(static_cast<int>(tiling.tiles.size())),
-        launcher_(gpu, kernel_for(plan.model(), tiling.shape.rows), tiling.shape.threads, tiling.shared_bytes) {
+        launcher_(gpu, kernel_for(plan, tiling.shape.rows), tiling.shape.threads, tiling.shared_bytes) {
     const auto upload = [&](const auto& values) { return gpu.share(values.data(), std::ssize(values)); };
     grid_ = {.tiles = upload(tiling.tiles),
              .threads = upload(tiling.threads),
@@ -32,9 +32,9 @@ class Resident2dSchedule final : public Schedule<Real> {
   void run(const Pass<Real>& pass) override { launcher_.launch_together(tiles_, pass, grid_); }
 
  private:
-  static ResidentKernel<Real> kernel_for(Model model, int rows) {
-    return model == Model::tmz ? resident_kernel_2d<Model::tmz, Real>(rows)
-                               : resident_kernel_2d<Model::tez, Real>(rows);
+  static ResidentKernel<Real> kernel_for(const Plan& plan, int rows) {
+    return plan.model() == Model::tmz ? resident_kernel_2d<Model::tmz, Real>(rows, plan.is_stretched())
+                                      : resident_kernel_2d<Model::tez, Real>(rows, plan.is_stretched());
   }
 
   int batch_steps_;

@@ -27,7 +27,7 @@ using ResidentKernel = void (*)(Pass<Real>, ResidentGrid<Real>);
 
 /// Each model's is in a file of its own, since they are slow to compile.
 template <Model M, class Real>
-ResidentKernel<Real> resident_kernel_2d(int rows);
+ResidentKernel<Real> resident_kernel_2d(int rows, bool is_graded);
 
 /// The start of a block's shared memory; see `resident_edge_packs`.
 template <class Real, int Rows>

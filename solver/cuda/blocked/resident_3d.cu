@@ -1,256 +1,268 @@
-// cuda/blocked on a small 3D grid: each block keeps the fields of one subdomain in shared memory for a whole batch of
-// steps. Before each half of a step, blocks trade the samples on their faces through the L2 cache. The state of poles
-// and of the CPML stays in place, in the caches.
+// cuda/blocked on a small 3D grid: each block keeps one subdomain on the chip for a whole batch of steps. The field
+// that a half of a step updates is in registers, and the one that it reads in shared memory. Then the two change
+// places, and the blocks trade the samples on their sides through the L2 cache.
 
-#include "solver/cuda/blocked/features_3d.cuh"
 #include "solver/cuda/blocked/launch.cuh"
-#include "solver/cuda/blocked/mailbox.cuh"
 #include "solver/cuda/blocked/schedule_3d.cuh"
+#include "solver/cuda/blocked/subdomain_layers.cuh"
+#include "solver/cuda/blocked/subdomain_lists.cuh"
+#include "solver/cuda/blocked/subdomain_mail.cuh"
+#include "solver/cuda/blocked/tile_3d_site.cuh"
 
 namespace fdtd {
 namespace {
 
-/// A `Partition` in the GPU's memory.
-template <class Real>
-struct Subdomains {
-  const Subdomain* parts = nullptr;
-  const Send* sends = nullptr;
-  const SamplePlaces* receipts = nullptr;
-  const Feature* features = nullptr;
-  Mailbox3d<Real>* mailboxes = nullptr;  // two for each receipt, which steps use in turn
-  unsigned receipt_count = 0;
-  unsigned first_stamp = 1;
-  LayerFaces faces;
+/// Where one of a thread's packs lies, in one register.
+struct PackAddress {
+  unsigned x : subdomain_bits.x;  // in packs
+  unsigned y : subdomain_bits.y;
+  unsigned z : subdomain_bits.z;
+  unsigned faces : face_count;
 };
 
-/// A pack of a subdomain. The components that half H updates are in registers, and the others in shared memory.
-template <class Real, Half H>
-struct ResidentSite {
-  using Value = GpuPack<Real>;
-  const Pass<Real>& pass;
-  const Subdomain& part;
-  const Real* memory;
-  Index3 local;
-  int place;
-  const Real* entry;
-  Value updated[3];
+/// Trades a pack in registers for one in shared memory. Written in C++, that costs a copy of all other such registers.
+template <class Value>
+__device__ __forceinline__ void swap_with_shared(Value& held, typename Value::Real* shared) {
+  int4 bits;
+  memcpy(&bits, &held, sizeof(Value));
+  asm volatile(
+      "{ .reg .b32 a, b, c, d;\n"
+      "  ld.shared.v4.b32 {a, b, c, d}, [%4];\n"
+      "  st.shared.v4.b32 [%4], {%0, %1, %2, %3};\n"
+      "  mov.b32 %0, a; mov.b32 %1, b; mov.b32 %2, c; mov.b32 %3, d; }"
+      : "+r"(bits.x), "+r"(bits.y), "+r"(bits.z), "+r"(bits.w)
+      : "r"(shared_address(shared))
+      : "memory");
+  memcpy(&held, &bits, sizeof(Value));
+}
 
-  __device__ Value field(Component c) const {
-    return half_of(c) == H ? updated[axis_of(c)] : Value::load(memory + index_of(c) * part.samples() + place);
-  }
-  __device__ void set(Component c, const Value& value) { updated[axis_of(c)] = value; }
-  __device__ Value aspect(Component c) const { return Value::all(pass.aspects[index_of(c)]); }
-  __device__ Value gain(Component c) const {
-    if (pass.has_uniform_gain(c)) return Value::all(pass.uniform_gains[index_of(c)]);
-    return Value::load_constant(entry + gain_slot(Model::maxwell3d, c) * brick_length);
-  }
-
-  __device__ Value neighbour(Component c, int axis, int direction) const {
-    const Index3 size = part.box.shape();
-    const int step = axis == 0 && direction > 0 ? Value::width : direction;
-    const int stride = axis == 0 ? 1 : axis == 1 ? size.x : size.x * size.y;
-    const bool is_beyond = direction > 0 ? local[axis] + step == size[axis] : local[axis] == 0;
-    const int next = is_beyond ? part.halo_place(c, axis, local) : index_of(c) * part.samples() + place + step * stride;
-    return axis == 0 ? field(c).shifted(direction, memory[next]) : Value::load(memory + next);
-  }
-};
-
-template <class Real, Half H>
-struct StretchedResidentSite : ResidentSite<Real, H> {
-  using Value = GpuPack<Real>;
-
-  __device__ Value stretch(Component /*c*/, int axis) const {
-    const Real* factor = this->pass.stretch[index_of(H)][axis] + this->part.box.lo[axis] + this->local[axis];
-    return axis == 0 ? Value::load_constant(factor) : Value::all(__ldg(factor));
-  }
-};
-
-/// The places that a source or a tap spans in its subdomain, and the steps at which it acts.
-struct FeatureSpan {
-  int first = 0;
-  int end = 0;
-  unsigned every = 1;
-};
-
-template <class Real, int Threads, bool IsStretched>
+template <class Real, Media3d Media>
 class ResidentBlock {
   using Value = GpuPack<Real>;
+  using Site = Tile3dSite<Real, Media>;
   static constexpr Model model = Model::maxwell3d;
 
  public:
-  __device__ ResidentBlock(const Pass<Real>& pass, const Subdomains<Real>& all, const Subdomain& part, Real* memory)
-      : pass_(pass), all_(all), part_(part), memory_(memory) {}
+  __device__ ResidentBlock(const SubdomainView<Real>& view, FaceState<Real>* face_states)
+      : view_(view), pass_(view.pass), part_(view.part), layers_(view, face_states), lists_(view), mail_(view) {}
 
   __device__ __forceinline__ void run() {
-    for (int k = static_cast<int>(threadIdx.x); k < part_.size; k += Threads) memory_[k] = 0;
+    for (int k = thread_index(); k < part_.size; k += subdomain_threads) view_.memory[k] = 0;
     __syncthreads();
-    for_each_stored([](Real* shared, const Real* global) { Value::load(global).store(shared); });
-    poll_.prepare(all_.features, part_.features, [&](const Feature& feature) { return span_of(feature); });
+    layers_.prepare();
+    mail_.prepare();
+    find_packs();
+    for_each_state([](Real* local, const Real* global) { Value::load(global).store(local); });
+    __syncthreads();
+    mail_.trade(Half::second, view_.all.first_stamp);
+    __syncthreads();
 
 #pragma unroll 1
     for (int level = 0; level < pass_.steps; ++level) {
       half_step<Half::first>(level);
       half_step<Half::second>(level);
     }
-    for_each_stored([](const Real* shared, Real* global) { Value::load(shared).store(global); });
+    for_each_state([](const Real* local, Real* global) { Value::load(local).store(global); });
   }
 
  private:
-  // Places are small enough for these quotients to be exact.
-  __device__ Index3 local_of(int place) const {
+  static constexpr unsigned no_pack = ~0U;
+
+  __device__ static int number(int round) { return round * subdomain_threads + thread_index(); }
+  __device__ int packs() const { return static_cast<int>(part_.box.size()) / Value::width; }
+  __device__ unsigned* entries() const { return reinterpret_cast<unsigned*>(view_.memory + part_.entries); }
+
+  __device__ Index3 local_of(int pack) const {
     const Index3 size = part_.box.shape();
-    const auto row = static_cast<int>((static_cast<float>(place) + 0.5F) * per_row_);
-    const auto plane = static_cast<int>((static_cast<float>(row) + 0.5F) * per_plane_);
-    return {place - row * size.x, row - plane * size.y, plane};
+    const int row = pack * Value::width / size.x;
+    return {pack * Value::width - row * size.x, row % size.y, row / size.y};
   }
 
-  template <class Copy>
-  __device__ __forceinline__ void for_each_stored(const Copy& copy) const {
-    for (int place = static_cast<int>(threadIdx.x) * Value::width; place < part_.samples();
-         place += Threads * Value::width) {
-      Real* first = pass_.state + pass_.fields.offset(part_.box.lo + local_of(place));
-      FDTD_UNROLL
-      for (int slot = 0; slot < 6; ++slot)
-        copy(memory_ + slot * part_.samples() + place, first + slot * pass_.fields.next);
+  __device__ __forceinline__ void find_packs() {
+    FDTD_UNROLL
+    for (int round = 0; round < subdomain_rounds; ++round) {
+      addresses_[round] = no_pack;
+      if (number(round) >= packs()) continue;
+      const Index3 local = local_of(number(round));
+      const std::int64_t offset = pass_.fields.offset(part_.box.lo + local);
+      entries()[number(round)] = pass_.media.entry_of(pass_.media.brick_at(offset), offset) - pass_.media.palette;
+      const PackAddress address{static_cast<unsigned>(local.x / Value::width), static_cast<unsigned>(local.y),
+                                static_cast<unsigned>(local.z), layers_.faces_of(local)};
+      memcpy(&addresses_[round], &address, sizeof(address));
     }
   }
 
-  __device__ FeatureSpan span_of(const Feature& feature) const {
-    const Box met = intersection(feature.box, part_.box);
-    const auto place = [&](Index3 at) { return part_.place(Component::ex, at - part_.box.lo); };
-    return {place(met.lo), place(met.hi - Index3{1, 1, 1}) + 1, static_cast<unsigned>(feature.every)};
+  /// Calls `visit(round, local, faces)` for each of the thread's packs.
+  template <class Visit>
+  __device__ __forceinline__ void for_each_pack(const Visit& visit) const {
+    FDTD_UNROLL
+    for (int round = 0; round < subdomain_rounds; ++round) {
+      const unsigned bits = afresh(addresses_[round]);
+      if (bits == no_pack) return;
+      visit(round, local_at(unpack(bits)), unpack(bits).faces);
+    }
+  }
+
+  // Between steps, E is in shared memory and H in registers.
+  template <class Copy>
+  __device__ __forceinline__ void for_each_state(const Copy& copy) {
+    for_each_pack([&](int round, Index3 local, unsigned /*faces*/) {
+      const ArraysAt<Real> global = arrays_at(pass_.state, pass_.fields, part_.box.lo + local);
+      FDTD_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        copy(view_.memory + part_.place(electric(axis), part_.box.lo + local), global[index_of(electric(axis))]);
+        copy(held_[round][axis].lanes, global[index_of(magnetic(axis))]);
+      }
+    });
+    layers_.for_each_local_state(copy);
+    lists_.for_each_local_pole(copy);
   }
 
   template <Half H>
   __device__ __forceinline__ void half_step(int level) {
-    trade_faces<H>(all_.first_stamp + level);
-    const int first = (static_cast<int>(threadIdx.x) - lane_index()) * Value::width;
-#pragma unroll 1
-    for (int of_warp = first; of_warp < part_.samples(); of_warp += Threads * Value::width)
-      update_packs<H>(level, of_warp);
+    const SubdomainArrays arrays = part_.arrays;
+    for_each_pack([&](int round, Index3 local, unsigned faces) { update_pack<H>(arrays, round, local, faces); });
+    __syncthreads();
+    if (H == Half::first && !part_.losses.empty()) {
+      lists_.relax_electric();
+      __syncthreads();
+    }
+
+    for_each_pack([&](int round, Index3 local, unsigned /*faces*/) { swap_fields(arrays, round, local); });
+    if (layers_.has_absorber()) damp_packs<H>();
+    __syncthreads();
+    if (!part_.drives[index_of(H)].empty()) {
+      lists_.drive_all(H, level);
+      __syncthreads();
+    }
+    mail_.trade(H, view_.all.first_stamp + level + 1);
+    __syncthreads();
+    lists_.record_all(H, level);
   }
 
-  // A thread's first few messages are looked up before the barrier, which hides the wait for them.
   template <Half H>
-  __device__ __forceinline__ void trade_faces(unsigned stamp) const {
-    constexpr int ahead = 2;
-    const int first_send = part_.first_send[index_of(H)] + static_cast<int>(threadIdx.x);
-    const int first_receipt = part_.first_receive[index_of(H)] + static_cast<int>(threadIdx.x);
-    const int end_send = part_.end_send[index_of(H)];
-    const int end_receipt = part_.end_receive[index_of(H)];
-    Send sends[ahead];
-    SamplePlaces receipts[ahead];
-    FDTD_UNROLL
-    for (int k = 0; k < ahead; ++k) {
-      if (first_send + k * Threads < end_send) sends[k] = all_.sends[first_send + k * Threads];
-      if (first_receipt + k * Threads < end_receipt) receipts[k] = all_.receipts[first_receipt + k * Threads];
-    }
-    const auto mailbox = [&](int receipt) { return all_.mailboxes + (stamp % 2 * all_.receipt_count + receipt); };
-    const auto send = [&](Send message) {
-      const auto value = [&](int which) {
-        return message.is_negated ? -memory_[message.from.of[which]] : memory_[message.from.of[which]];
-      };
-      mailbox(message.receipt)->post(value(0), value(1), stamp);
-    };
-    const auto receive = [&](int receipt, SamplePlaces to) {
-      mailbox(receipt)->collect(memory_[to.of[0]], memory_[to.of[1]], stamp);
-    };
-
-    __syncthreads();
-    FDTD_UNROLL
-    for (int k = 0; k < ahead; ++k) {
-      if (first_send + k * Threads < end_send) send(sends[k]);
-    }
-    for (int k = first_send + ahead * Threads; k < end_send; k += Threads) send(all_.sends[k]);
-    FDTD_UNROLL
-    for (int k = 0; k < ahead; ++k) {
-      if (first_receipt + k * Threads < end_receipt) receive(first_receipt + k * Threads, receipts[k]);
-    }
-    for (int k = first_receipt + ahead * Threads; k < end_receipt; k += Threads) receive(k, all_.receipts[k]);
-    __syncthreads();
+  __device__ static constexpr Component updated(int axis) {
+    return H == Half::first ? magnetic(axis) : electric(axis);
   }
 
-  // One pack for each lane, from the place `of_warp`. A lane past the end only votes.
   template <Half H>
-  __device__ __forceinline__ void update_packs(int level, int of_warp) {
-    const int place = of_warp + lane_index() * Value::width;
-    const bool exists = place < part_.samples();
-    const Index3 local = local_of(place);
-    const Index3 at = part_.box.lo + local;
-    std::conditional_t<IsStretched, StretchedResidentSite<Real, H>, ResidentSite<Real, H>> site{
-        ResidentSite<Real, H>{pass_, part_, memory_, local, place}};
-    const auto own = [&](Component c) { return memory_ + index_of(c) * part_.samples() + place; };
+  __device__ __forceinline__ void update_pack(const SubdomainArrays& arrays, int round, Index3 local, unsigned faces) {
+    Site site{pass_};
+    load_coefficients<H>(round, local, site);
+    load_sources<H>(arrays, local, site);
+    FDTD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) site.set(updated<H>(axis), held_[round][axis]);
+    update<model, H>(site);
+    if (faces != 0) layers_.template absorb_at<H>(faces, local, site);
+    FDTD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) held_[round][axis] = site.field(updated<H>(axis));
+  }
 
-    if (exists) {
-      const std::int64_t offset = pass_.fields.offset(at);
-      const bool has_entry = H == Half::second || pass_.media.format.mu_varies();
-      const Brick brick = has_entry ? pass_.media.brick_at(offset) : Brick{};
-      site.entry = pass_.media.entry_of(brick, offset);
-      for_each_component<model, H>([&](auto c) { site.set(c, Value::load(own(c))); });
-      if constexpr (H == Half::second) {
-        if (brick.is_lossy()) relax_in_place<model>(site, pass_, brick, offset);
+  template <Half H>
+  __device__ __forceinline__ void load_coefficients(int round, Index3 local, Site& site) const {
+    FDTD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const Component c = updated<H>(axis);
+      if (H == Half::first && (Media != Media3d::any || pass_.has_uniform_gain(c))) {
+        site.gains[axis] = Value::all(pass_.uniform_gains[index_of(c)]);
+      } else {
+        site.gains[axis] =
+            Value::load_constant(pass_.media.palette + entries()[number(round)] + gain_slot(model, c) * brick_length);
       }
-      update<model, H>(site);
-      absorb_at<H>(at, site);
     }
-
-    const auto matches = [&](const FeatureSpan& span) {
-      return span.first < of_warp + warp_size * Value::width && span.end > of_warp &&
-             pass_.samples_at(span.every, level);
-    };
-    poll_.template for_each<H>(
-        all_.features, part_.features, [&](const Feature& feature) { return span_of(feature); }, matches,
-        [&](const Feature& feature) {
-          if (exists) act_on_pack<H>(pass_, feature, level, at, true, site);
-        });
-    if (exists) for_each_component<model, H>([&](auto c) { site.field(c).store(own(c)); });
+    FDTD_UNROLL
+    for (int axis = 0; Media == Media3d::any && axis < 3; ++axis) {
+      const Real* factor = pass_.stretch[index_of(H)][axis] + part_.box.lo[axis] + local[axis];
+      site.stretches[axis] = !pass_.is_stretched() ? Value::all(1)
+                             : axis == 0           ? Value::load_constant(factor)
+                                                   : Value::all(__ldg(factor));
+    }
   }
 
-  template <Half H, class Site>
-  __device__ __forceinline__ void absorb_at(Index3 at, Site& site) const {
-    const LayerFaces& faces = all_.faces;
-    const unsigned met =
-        faces_at<Value>(faces, H, 0, at) | faces_at<Value>(faces, H, 1, at) | faces_at<Value>(faces, H, 2, at);
-    if (met == 0) return;
-    const auto profile_of = [&](int axis, int index) {
-      return [&, axis, index](int k) {
-        const Real* value = pass_.tables + faces.table_offset(index, k, at[axis]);
-        return axis == 0 ? Value::load_constant(value) : Value::all(__ldg(value));
-      };
-    };
-    for_each_face<H>(met & ~faces.absorbers, [&](auto axis, int index) {
-      const ArraysAt<Real> state = arrays_at(pass_.state, faces.of[index].state, at);
-      Value psi[] = {Value::load(state[0]), Value::load(state[1])};
-      act_in_face<Effect::absorb, H, decltype(axis)::value>(site, profile_of(axis, index), psi);
-      psi[0].store(state[0]);
-      psi[1].store(state[1]);
-    });
-    if (faces.absorbers == 0) return;
-    for_each_face<H>(met & faces.absorbers, [&](auto axis, int index) {
-      Value unused[2];
-      act_in_face<Effect::damp, H, decltype(axis)::value>(site, profile_of(axis, index), unused);
-    });
+  // H reads the E above it, and E the H below.
+  template <Half H>
+  __device__ __forceinline__ void load_sources(const SubdomainArrays& arrays, Index3 local, Site& site) const {
+    constexpr bool looks_up = H == Half::first;
+    constexpr Half other = looks_up ? Half::second : Half::first;
+    const int own = arrays.place(local);
+    FDTD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      site.set(updated<other>(axis), Value::load(view_.memory + axis * arrays.next + own));
+      const int step = !looks_up ? -1 : axis == 0 ? Value::width : 1;
+      const int within = own + step * (axis == 0 ? 1 : axis == 1 ? arrays.size.x : arrays.plane);
+      const int beyond = arrays.is_closed(axis, looks_up) ? arrays.zeros : arrays.place_beyond(axis, local);
+      const int place = (looks_up ? local[axis] + step == arrays.size[axis] : local[axis] == 0) ? beyond : within;
+      FDTD_UNROLL
+      for (int which = 0; which < 2; ++which) {
+        const int array = axis_of(face_component(other, axis, which));
+        const Real* beside = view_.memory + array * arrays.next + place;
+        if (axis == 0) site.across_x[array] = *beside;
+        if (axis == 1) site.across_y[array] = Value::load(beside);
+        if (axis == 2) site.across_z[array] = Value::load(beside);
+      }
+    }
   }
 
+  __device__ __forceinline__ void swap_fields(const SubdomainArrays& arrays, int round, Index3 local) {
+    Real* own = view_.memory + arrays.place(local);
+    FDTD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) swap_with_shared(held_[round][axis], own + axis * arrays.next);
+  }
+
+  template <Half H>
+  __device__ __forceinline__ void damp_packs() const {
+#pragma unroll 1
+    for (int round = 0; number(round) < packs(); ++round) {
+      unsigned bits = 0;
+      FDTD_UNROLL
+      for (int k = 0; k < subdomain_rounds; ++k) bits = k == round ? addresses_[k] : bits;
+      const PackAddress address = unpack(bits);
+      SharedSite site{view_.memory + part_.arrays.place(local_at(address)), part_.arrays.next};
+      layers_.template damp_at<H>(address.faces, local_at(address), site);
+    }
+  }
+
+  struct SharedSite {
+    Real* first;
+    int array;
+
+    __device__ Value field(Component c) const { return Value::load(first + axis_of(c) * array); }
+    __device__ void set(Component c, const Value& value) const { value.store(first + axis_of(c) * array); }
+  };
+
+  __device__ static PackAddress unpack(unsigned bits) {
+    PackAddress address;
+    memcpy(&address, &bits, sizeof(address));
+    return address;
+  }
+
+  __device__ static Index3 local_at(PackAddress address) {
+    return {static_cast<int>(address.x) * Value::width, static_cast<int>(address.y), static_cast<int>(address.z)};
+  }
+
+  const SubdomainView<Real>& view_;
   const Pass<Real>& pass_;
-  const Subdomains<Real>& all_;
   const Subdomain& part_;
-  Real* memory_;
-  float per_row_ = 1 / static_cast<float>(part_.box.shape().x);
-  float per_plane_ = 1 / static_cast<float>(part_.box.shape().y);
-  FeaturePoll<FeatureSpan> poll_;
+  SubdomainLayers<Real> layers_;
+  SubdomainLists<Real> lists_;
+  SubdomainMail<Real> mail_;
+  unsigned addresses_[subdomain_rounds];
+  Value held_[subdomain_rounds][3]{};
 };
 
-template <class Real, int Threads, bool IsStretched>
-__global__ __launch_bounds__(Threads, 1) void advance_subdomains(const __grid_constant__ Pass<Real> pass,
-                                                                 const __grid_constant__ Subdomains<Real> all) {
+template <class Real, Media3d Media>
+__global__ __launch_bounds__(subdomain_threads,
+                             1) void advance_subdomains(const __grid_constant__ Pass<Real> pass,
+                                                        const __grid_constant__ PartitionView<Real> all) {
   extern __shared__ __align__(pack_bytes) std::byte resident_memory[];
   __shared__ __align__(alignof(Subdomain)) std::byte part[sizeof(Subdomain)];
-  copy_to_shared(all.parts[blockIdx.x], part);
+  __shared__ FaceState<Real> face_states[face_count];
+  static_assert(sizeof(part) + sizeof(face_states) <= static_shared_bytes);
+  copy_to_shared(all.subdomains[blockIdx.x], part);
   __syncthreads();
-  ResidentBlock<Real, Threads, IsStretched>(pass, all, *reinterpret_cast<const Subdomain*>(part),
-                                            reinterpret_cast<Real*>(resident_memory))
-      .run();
+  const SubdomainView<Real> view{pass, all, *reinterpret_cast<const Subdomain*>(part),
+                                 reinterpret_cast<Real*>(resident_memory)};
+  ResidentBlock<Real, Media>(view, face_states).run();
 }
 
 template <class Real>
@@ -259,17 +271,21 @@ class ResidentSchedule final : public Schedule<Real> {
   ResidentSchedule(Gpu& gpu, const Plan& plan, const Partition& partition)
       : depth_(std::min(plan.batch_steps, longest_pass)),
         blocks_(static_cast<int>(partition.subdomains.size())),
-        all_{.parts = gpu.share(partition.subdomains.data(), blocks_),
-             .sends = gpu.share(partition.sends.data(), std::ssize(partition.sends)),
-             .receipts = gpu.share(partition.receipts.data(), std::ssize(partition.receipts)),
-             .features = gpu.share(partition.features.data(), std::ssize(partition.features)),
-             .mailboxes = gpu.allocate<Mailbox3d<Real>>(2 * std::ssize(partition.receipts)),
-             .receipt_count = static_cast<unsigned>(partition.receipts.size()),
-             .faces = find_faces(plan)},
-        launcher_(
-            gpu,
-            plan.is_stretched() ? advance_subdomains<Real, threads, true> : advance_subdomains<Real, threads, false>,
-            threads, partition.most_samples * std::int64_t{sizeof(Real)}) {}
+        launcher_(gpu,
+                  media_of(plan) == Media3d::any ? advance_subdomains<Real, Media3d::any>
+                                                 : advance_subdomains<Real, Media3d::lossy>,
+                  subdomain_threads, partition.most_samples * std::int64_t{sizeof(Real)}) {
+    const auto upload = [&](const auto& values) { return gpu.share(values.data(), std::ssize(values)); };
+    all_ = PartitionView<Real>{.subdomains = upload(partition.subdomains),
+                               .sends = upload(partition.sends),
+                               .receipts = upload(partition.receipts),
+                               .feature_packs = upload(partition.feature_packs),
+                               .tap_groups = upload(partition.tap_groups),
+                               .losses = upload(partition.losses),
+                               .mailboxes = gpu.allocate<Mailbox3d<Real>>(2 * std::ssize(partition.receipts)),
+                               .receipt_count = static_cast<unsigned>(partition.receipts.size()),
+                               .faces = partition.faces};
+  }
 
   int depth() const override { return depth_; }
   int ghost_depth() const override { return 1; }
@@ -277,17 +293,16 @@ class ResidentSchedule final : public Schedule<Real> {
 
   void run(const Pass<Real>& pass) override {
     launcher_.launch_together(blocks_, pass, all_);
-    all_.first_stamp += pass.steps;
+    all_.first_stamp += pass.steps + 1;
   }
 
  private:
-  static constexpr int threads = 768;
   static constexpr int longest_pass = 512;
 
   int depth_;
   int blocks_;
-  Subdomains<Real> all_;
-  PassLauncher<Pass<Real>, Subdomains<Real>> launcher_;
+  PassLauncher<Pass<Real>, PartitionView<Real>> launcher_;
+  PartitionView<Real> all_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 namespace fdtd {
 
-template ResidentKernel<float> resident_kernel_2d<Model::tmz, float>(int rows);
-template ResidentKernel<double> resident_kernel_2d<Model::tmz, double>(int rows);
+template ResidentKernel<float> resident_kernel_2d<Model::tmz, float>(int rows, bool is_graded);
+template ResidentKernel<double> resident_kernel_2d<Model::tmz, double>(int rows, bool is_graded);
 
 }  // namespace fdtd

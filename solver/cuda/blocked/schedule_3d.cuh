@@ -4,7 +4,7 @@
 
 #include "solver/cuda/machine.cuh"
 #include "solver/stepping/schedule.hpp"
-#include "solver/tiling/subdomains.hpp"
+#include "solver/tiling/partition.hpp"
 
 // The two forms of cuda/blocked in 3D.
 namespace fdtd {

@@ -2,7 +2,7 @@
 #include "solver/cuda/blocked/launch.cuh"
 #include "solver/cuda/blocked/warp_tasks.cuh"
 
-// cuda/blocked on a string: a warp holds a tile in registers, each lane a stretch of consecutive samples, and lanes
+// cuda/blocked on a string: a warp holds a tile in registers, each lane a run of consecutive samples, and lanes
 // pass their end samples by shuffle. Warps never wait for each other.
 namespace fdtd {
 namespace {
@@ -19,16 +19,16 @@ template <class Real>
 struct Tile1dSite {
   using Value = GpuPack<Real>;
 
-  Tile1dRegisters<Real>& stretch;
+  Tile1dRegisters<Real>& registers;
   int index;
 
-  __device__ Value field(Component c) const { return stretch.fields[slot_of(Model::wave1d, c)][index]; }
-  __device__ Value gain(Component /*c*/) const { return stretch.gains[index]; }
-  __device__ void set(Component c, const Value& value) { stretch.fields[slot_of(Model::wave1d, c)][index] = value; }
+  __device__ Value field(Component c) const { return registers.fields[slot_of(Model::wave1d, c)][index]; }
+  __device__ Value gain(Component /*c*/) const { return registers.gains[index]; }
+  __device__ void set(Component c, const Value& value) { registers.fields[slot_of(Model::wave1d, c)][index] = value; }
 
   __device__ Value neighbour(Component c, int /*axis*/, int direction) const {
     const int next = index + direction;
-    const Value& beside = stretch.fields[slot_of(Model::wave1d, c)][(next + packs_1d) % packs_1d];
+    const Value& beside = registers.fields[slot_of(Model::wave1d, c)][(next + packs_1d) % packs_1d];
     Real entering = beside.lanes[direction > 0 ? 0 : Value::width - 1];
     if (next < 0) entering = __shfl_up_sync(whole_warp, entering, 1);
     if (next == packs_1d) entering = __shfl_down_sync(whole_warp, entering, 1);
@@ -37,6 +37,19 @@ struct Tile1dSite {
 };
 
 template <class Real>
+struct GradedTile1dSite : Tile1dSite<Real> {
+  using Value = GpuPack<Real>;
+
+  const Pass<Real>& pass;
+  int x;
+
+  __device__ Value stretch(Component c, int /*axis*/) const {
+    return Value::load(pass.stretch[index_of(half_of(c))][0] + x);
+  }
+  __device__ Value stretch_below() const { return stretch(Component::v, 0).shifted(-1, pass.stretch[0][0][x - 1]); }
+};
+
+template <class Real, bool IsGraded>
 class Tile1d {
   using Value = GpuPack<Real>;
   static constexpr Model model = Model::wave1d;
@@ -74,15 +87,15 @@ class Tile1d {
       const bool is_stored = at(i).x < queue_.region.hi.x;
       FDTD_UNROLL
       for (int slot = 0; slot < 2; ++slot) {
-        stretch_.fields[slot][i] = load_or_zero<Value>(is_stored, pass_.state + slot * pass_.fields.next + offset);
+        registers_.fields[slot][i] = load_or_zero<Value>(is_stored, pass_.state + slot * pass_.fields.next + offset);
       }
-      stretch_.gains[i] = Value::all(uniform_gain);
+      registers_.gains[i] = Value::all(uniform_gain);
     }
     if (tile_.has_uniform_gains()) return;
     FDTD_UNROLL
     for (int i = 0; i < packs_1d; ++i) {
       const Brick brick = brick_of(i);
-      stretch_.gains[i] = Value::load_constant(pass_.media.entry_of(brick, offset_of(i)));
+      registers_.gains[i] = Value::load_constant(pass_.media.entry_of(brick, offset_of(i)));
     }
   }
 
@@ -100,7 +113,7 @@ class Tile1d {
     FDTD_UNROLL
     for (int i = 0; i < packs_1d; ++i) {
       if ((lossy_packs_ >> i & 1) == 0) continue;
-      Tile1dSite<Real> site{stretch_, i};
+      Tile1dSite<Real> site{registers_, i};
       const Real* entry = pass_.media.entry_of(brick_of(i), offset_of(i));
       relax(site, Component::v, BrickData<Value>{entry + pass_.media.format.table_row(0, 0) * brick_length}, PoleSet{});
     }
@@ -113,7 +126,7 @@ class Tile1d {
       Real* first = pass_.next_state + slot * pass_.fields.next + pass_.fields.offset(at(0));
       FDTD_UNROLL
       for (int i = 0; i < packs_1d; ++i) {
-        if (owned.contains(at(i))) stretch_.fields[slot][i].store(first + i * Value::width);
+        if (owned.contains(at(i))) registers_.fields[slot][i].store(first + i * Value::width);
       }
     }
   }
@@ -123,8 +136,13 @@ class Tile1d {
     if (HasFeatures && H == lossy_half(model) && lossy_packs_ != 0) relax_lossy_packs();
     FDTD_UNROLL
     for (int i = 0; i < packs_1d; ++i) {
-      Tile1dSite<Real> site{stretch_, i};
-      update<model, H>(site);
+      Tile1dSite<Real> site{registers_, i};
+      if constexpr (IsGraded) {
+        GradedTile1dSite<Real> graded{site, pass_, min(at(i).x, queue_.region.hi.x - Value::width)};
+        update<model, H>(graded);
+      } else {
+        update<model, H>(site);
+      }
     }
     if constexpr (HasFeatures) act<H>(level);
   }
@@ -141,7 +159,7 @@ class Tile1d {
         FeatureData<Value> data;
         if (!aim_at_table<effect>(pass_, feature, level, feature.table.offset(at(i)), data)) return;
         data.reads = data.writes = max(at(i).x, box.lo.x) < min(at(i + 1).x, box.hi.x);
-        Tile1dSite<Real> site{stretch_, i};
+        Tile1dSite<Real> site{registers_, i};
         action(site, data);
       }
     });
@@ -153,10 +171,10 @@ class Tile1d {
   int x_;
   unsigned lossy_packs_ = 0;  // one bit each
   WarpTasks tasks_;
-  Tile1dRegisters<Real> stretch_;
+  Tile1dRegisters<Real> registers_;
 };
 
-template <class Real>
+template <class Real, bool IsGraded>
 __global__ __launch_bounds__(tiles_per_block_1d* warp_size,
                              4) void advance_tiles_1d(const __grid_constant__ Pass<Real> pass,
                                                       const __grid_constant__ TileQueue<Real> queue) {
@@ -166,20 +184,20 @@ __global__ __launch_bounds__(tiles_per_block_1d* warp_size,
   if (index >= queue.count) return;
   const Tile& tile = queue.tiles[index];
   if (tile.has_tasks() || tile.is_lossy) {
-    Tile1d<Real>(pass, queue, tile).template run<true>();
+    Tile1d<Real, IsGraded>(pass, queue, tile).template run<true>();
   } else {
-    Tile1d<Real>(pass, queue, tile).template run<false>();
+    Tile1d<Real, IsGraded>(pass, queue, tile).template run<false>();
   }
 }
 
 }  // namespace
 
 template <class Real>
-BlockedKernel<Real> kernel_1d() {
-  return advance_tiles_1d<Real>;
+BlockedKernel<Real> kernel_1d(bool is_graded) {
+  return is_graded ? advance_tiles_1d<Real, true> : advance_tiles_1d<Real, false>;
 }
 
-template BlockedKernel<float> kernel_1d<float>();
-template BlockedKernel<double> kernel_1d<double>();
+template BlockedKernel<float> kernel_1d<float>(bool is_graded);
+template BlockedKernel<double> kernel_1d<double>(bool is_graded);
 
 }  // namespace fdtd

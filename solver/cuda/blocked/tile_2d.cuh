@@ -21,7 +21,7 @@ __device__ inline int fields_to_fetch(const Tile& tile, const Tile& next) {
   return min(tile.spare_fields, next.spare_fields);
 }
 
-template <Model M, class Real, int Rows, TileKind Kind>
+template <Model M, class Real, int Rows, bool IsGraded, TileKind Kind>
 class Tile2d {
   using Value = GpuPack<Real>;
   using Part = Tile2dFeature<M, Real, Rows>;
@@ -246,9 +246,11 @@ class Tile2d {
   // The row that waits for another warp's goes last.
   template <Half H>
   __device__ __forceinline__ void update_rows(VaryingGains varying) {
+    auto site =
+        site_for_update<IsGraded, H>(Tile2dSite<M, Real, Rows>{pass_, registers_, 0, varying}, queue_.region, first());
     FDTD_UNROLL
     for (int k = 0; k < Rows; ++k) {
-      Tile2dSite<M, Real, Rows> site{pass_, registers_, H == Half::first ? k : Rows - 1 - k, varying};
+      site.row = H == Half::first ? k : Rows - 1 - k;
       update<M, H>(site);
     }
   }
@@ -274,7 +276,7 @@ class Tile2d {
   Tile2dRegisters<Real, Rows> registers_;
 };
 
-template <Model M, class Real, int Rows>
+template <Model M, class Real, int Rows, bool IsGraded>
 __global__ __launch_bounds__(most_warps(Rows) * warp_size,
                              1) void advance_tiles_2d(const __grid_constant__ Pass<Real> pass,
                                                       const __grid_constant__ TileQueue<Real> queue) {
@@ -298,13 +300,13 @@ __global__ __launch_bounds__(most_warps(Rows) * warp_size,
   for (int fetched = 0;; lookahead.advance()) {
     const TileKind kind = lookahead.current().kind;
     if (kind == TileKind::plain) {
-      Tile2d<M, Real, Rows, TileKind::plain>(pass, queue, lookahead, loader, shared).run(fetched);
+      Tile2d<M, Real, Rows, IsGraded, TileKind::plain>(pass, queue, lookahead, loader, shared).run(fetched);
     } else if (kind == TileKind::dielectric) {
-      Tile2d<M, Real, Rows, TileKind::dielectric>(pass, queue, lookahead, loader, shared).run(fetched);
+      Tile2d<M, Real, Rows, IsGraded, TileKind::dielectric>(pass, queue, lookahead, loader, shared).run(fetched);
     } else if (kind == TileKind::filled) {
-      Tile2d<M, Real, Rows, TileKind::filled>(pass, queue, lookahead, loader, shared).run(fetched);
+      Tile2d<M, Real, Rows, IsGraded, TileKind::filled>(pass, queue, lookahead, loader, shared).run(fetched);
     } else {
-      Tile2d<M, Real, Rows, TileKind::general>(pass, queue, lookahead, loader, shared).run(fetched);
+      Tile2d<M, Real, Rows, IsGraded, TileKind::general>(pass, queue, lookahead, loader, shared).run(fetched);
     }
     if (!lookahead.has_next()) return;
     fetched = fields_to_fetch(lookahead.current(), lookahead.next());
@@ -315,8 +317,9 @@ __global__ __launch_bounds__(most_warps(Rows) * warp_size,
 }
 
 template <Model M, class Real>
-BlockedKernel<Real> kernel_2d(int rows) {
-  return rows == tall_rows ? advance_tiles_2d<M, Real, tall_rows> : advance_tiles_2d<M, Real, short_rows>;
+BlockedKernel<Real> kernel_2d(int rows, bool is_graded) {
+  if (is_graded) return advance_tiles_2d<M, Real, tall_rows, true>;
+  return rows == tall_rows ? advance_tiles_2d<M, Real, tall_rows, false> : advance_tiles_2d<M, Real, short_rows, false>;
 }
 
 }  // namespace fdtd

@@ -77,4 +77,31 @@ struct Tile2dSite {
   }
 };
 
+/// A site of either 2D kernel on a graded grid.
+template <class Site>
+struct Graded2dSite : Site {
+  using Value = typename Site::Value;
+
+  Value along_x;
+  const typename Value::Real* along_y;  // by row
+
+  __device__ Value stretch(Component /*c*/, int axis) const {
+    return axis == 0 ? along_x : Value::all(along_y[this->row]);
+  }
+};
+
+/// `site` as the update of half H needs it. `first` is the thread's pack in its first row, which may lie beyond
+/// `region`.
+template <bool IsGraded, Half H, class Site>
+__device__ __forceinline__ auto site_for_update(const Site& site, const Box& region, Index3 first) {
+  if constexpr (IsGraded) {
+    using Value = typename Site::Value;
+    const auto& factors = site.pass.stretch[index_of(H)];
+    const int x = min(max(first.x, region.lo.x), region.hi.x - Value::width);
+    return Graded2dSite<Site>{site, Value::load(factors[0] + x), factors[1] + min(first.y, region.hi.y)};
+  } else {
+    return site;
+  }
+}
+
 }  // namespace fdtd

@@ -22,8 +22,7 @@ class Tile3dLayers {
                            pack_meets<Value>(at, 1, active.lo.y, active.hi.y);
     FDTD_UNROLL
     for (const Half half : {Half::first, Half::second}) {
-      possible_ |=
-          faces_at<Value>(faces, half, 0, at) | faces_at<Value>(faces, half, 1, at) | 3U << first_face(half, 2);
+      possible_ |= faces_at<Value>(faces, half, 0, at) | faces_at<Value>(faces, half, 1, at) | across_z;
     }
     possible_ &= is_active ? tile.faces : 0;
   }
@@ -34,76 +33,74 @@ class Tile3dLayers {
     for (unsigned left = tile_.faces; left != 0; left &= left - 1) {
       const int index = __ffs(static_cast<int>(left)) - 1;
       const int axis = face_axis(index);
-      const LayerFace& face = faces_.of[index];
-      const TileFace& own = tile_.of_face[index];
-      const int start = max(tile_.computed.lo[axis], face.first);
-      for (auto k = static_cast<int>(threadIdx.x); k < LayerFace::profiles * own.profile_next; k += tile_.threads) {
-        const int profile = k / own.profile_next;
-        const int i = (axis == 0 ? round_down(start, Value::width) : start) + k % own.profile_next;
-        const Real value = i >= face.first && i < face.end ? pass_.tables[faces_.table_offset(index, profile, i)] : 0;
-        reinterpret_cast<Real*>(shared_)[own.profile + profile * own.profile_next + i] = value;
-      }
+      const int unit = axis == 0 ? Value::width : 1;
+      const int first = round_down(max(tile_.computed.lo[axis], faces_.of[index].first), unit);
+      const int end = round_up(min(tile_.computed.hi[axis], faces_.of[index].end), unit);
+      profiles(tile_.of_face[index], axis).fill(pass_.tables, faces_, index, first, end, tile_.threads);
     }
+  }
+
+  /// Those that the thread's pack lies in, one bit each.
+  __device__ __forceinline__ unsigned faces_in_plane(int z) const {
+    const unsigned met = z < active_.lo.z || z >= active_.hi.z ? 0 : possible_;
+    if ((met & across_z) == 0) return met;
+    return met & (~across_z | faces_at<Value>(faces_, Half::first, 2, {0, 0, z}) |
+                  faces_at<Value>(faces_, Half::second, 2, {0, 0, z}));
   }
 
   /// Starts to copy the state of `step`'s plane into its slot of the rings.
   template <Half H>
   __device__ __forceinline__ void fetch(const Tile3dStep& step) const {
-    for_each_face<H>(met<H>(step.at) & ~faces_.absorbers, [&](auto /*axis*/, int index) {
-      const ArraysAt<Real> source = arrays_at(pass_.state, faces_.of[index].state, step.at);
-      const Ring& ring = tile_.of_face[index].psi;
-      for (int which = 0; which < 2; ++which)
-        __pipeline_memcpy_async(in_ring(ring, step, which), source[which], sizeof(Value));
-    });
-  }
-
-  template <Half H>
-  __device__ __forceinline__ void prefetch(Index3 at) const {
-    for_each_face<H>(met<H>(at) & ~faces_.absorbers, [&](auto /*axis*/, int index) {
-      const ArraysAt<Real> source = arrays_at(pass_.state, faces_.of[index].state, at);
-      for (int which = 0; which < 2; ++which) prefetch_to_l2(source[which]);
+    for_each_face<H>(step.agenda.faces(H) & ~faces_.absorbers, [&](auto /*axis*/, int index) {
+      const LayerFace& face = faces_.of[index];
+      const FaceRing ring = tile_.of_face[index].psi;
+      const Real* source = pass_.state + offset_in(face.state, step.at);
+      FDTD_UNROLL
+      for (int which = 0; which < 2; ++which, source += static_cast<int>(face.state.next)) {
+        __pipeline_memcpy_async(in_ring(ring, step, which), source, sizeof(Value));
+      }
     });
   }
 
   template <Half H, class Site>
   __device__ __forceinline__ void act(const Tile3dStep& step, Site& site) const {
-    const unsigned faces = met<H>(step.at);
-    if (faces == 0) return;
+    const unsigned faces = step.agenda.faces(H);
     for_each_face<H>(faces & ~faces_.absorbers, [&](auto axis, int index) {
       const TileFace own = tile_.of_face[index];
       Value psi[] = {*in_ring(own.psi, step, 0), *in_ring(own.psi, step, 1)};
-      act_in_face<Effect::absorb, H, decltype(axis)::value>(site, profile_at(own, axis, step.at), psi);
+      act_in_face<Effect::absorb, H, decltype(axis)::value>(site, profiles(own, axis).at(step.at[axis]), psi);
       if (!step.is_last) {
         for (int which = 0; which < 2; ++which) *in_ring(own.psi, step, which) = psi[which];
-      } else if (step.is_owned) {
-        const ArraysAt<Real> target = arrays_at(pass_.next_state, faces_.of[index].state, step.at);
-        for (int which = 0; which < 2; ++which) stream_out(psi[which], target[which]);
+      } else if (step.agenda.is_owned()) {
+        const Strides& state = faces_.of[index].state;
+        Real* target = pass_.next_state + offset_in(state, step.at);
+        stream_out(psi[0], target);
+        stream_out(psi[1], target + static_cast<int>(state.next));
       }
     });
     if (faces_.absorbers == 0) return;
     for_each_face<H>(faces & faces_.absorbers, [&](auto axis, int index) {
       Value unused[2];
-      act_in_face<Effect::damp, H, decltype(axis)::value>(site, profile_at(tile_.of_face[index], axis, step.at),
+      act_in_face<Effect::damp, H, decltype(axis)::value>(site, profiles(tile_.of_face[index], axis).at(step.at[axis]),
                                                           unused);
     });
   }
 
  private:
-  template <Half H>
-  __device__ __forceinline__ unsigned met(Index3 at) const {
-    if (at.z < active_.lo.z || at.z >= active_.hi.z) return 0;
-    return possible_ & (15U << first_face(H, 0) | faces_at<Value>(faces_, H, 2, at));
+  static constexpr unsigned across_z = 3U << first_face(Half::first, 2) | 3U << first_face(Half::second, 2);
+
+  // No GPU has room for a face whose strides need more than 31 bits.
+  __device__ static std::int64_t offset_in(const Strides& state, Index3 at) {
+    return state.origin + at.x + std::int64_t{at.y} * static_cast<int>(state.row) +
+           std::int64_t{at.z} * static_cast<int>(state.plane);
   }
 
-  __device__ __forceinline__ Value* in_ring(const Ring& ring, const Tile3dStep& step, int which) const {
-    return shared_ + step.place_in(ring) + (2 * step.ring_slot + which) * ring.next;
+  __device__ __forceinline__ Value* in_ring(const FaceRing& ring, const Tile3dStep& step, int which) const {
+    return shared_ + (step.place_in(ring) + (2 * step.ring_slot + which) * ring.next);
   }
 
-  __device__ __forceinline__ auto profile_at(const TileFace& own, int axis, Index3 at) const {
-    const Real* first = reinterpret_cast<const Real*>(shared_) + own.profile + at[axis];
-    return [first, axis, next = int{own.profile_next}](int k) {
-      return axis == 0 ? Value::load(first + k * next) : Value::all(first[k * next]);
-    };
+  __device__ FaceProfiles<Real> profiles(const TileFace& own, int axis) const {
+    return {reinterpret_cast<Real*>(shared_) + own.profiles, axis};
   }
 
   const Pass<Real>& pass_;

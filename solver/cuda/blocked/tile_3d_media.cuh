@@ -2,64 +2,76 @@
 
 #include <cuda_pipeline.h>
 
+#include "solver/cuda/blocked/electric_vector.cuh"
 #include "solver/cuda/blocked/streaming.cuh"
 #include "solver/cuda/blocked/tile_3d_site.cuh"
+#include "solver/tiling/tiling_3d.hpp"
 
 namespace fdtd {
 
-/// The three components of E at a pack, as one wide value. They relax together, and so wait for memory together.
-template <class Real>
-struct ElectricVector {
-  using Part = GpuPack<Real>;
-  using Value = Pack<Real, 3 * Part::width>;
+/// One row of a palette's entry. Where it is uniform one value will do, at a quarter of the traffic.
+template <bool IsUniform, class Real>
+__device__ __forceinline__ GpuPack<Real> load_row(const Real* entry, int row) {
+  return IsUniform ? GpuPack<Real>::all(entry[row * brick_length]) : GpuPack<Real>::load(entry + row * brick_length);
+}
 
-  Part* parts;
-
-  template <class PartOf>
-  __device__ __forceinline__ static Value join(const PartOf& part_of) {
-    const Part all[] = {part_of(0), part_of(1), part_of(2)};
-    return Value::generate([&](int i) { return all[i / Part::width].lanes[i % Part::width]; });
-  }
-  __device__ __forceinline__ static Part part(const Value& value, int axis) {
-    return Part::generate([&](int i) { return value.lanes[axis * Part::width + i]; });
-  }
-
-  __device__ Value field(Component /*c*/) const {
-    return join([&](int axis) { return parts[axis]; });
-  }
-  __device__ void set(Component /*c*/, const Value& value) {
-    FDTD_UNROLL
-    for (int axis = 0; axis < 3; ++axis) parts[axis] = part(value, axis);
-  }
-};
-
-/// Their tables and state. The state comes from a ring, and goes back there or to main memory.
-template <class Real>
+/// The tables and state of an `ElectricVector`. The state comes from a ring, and goes back there or to main memory.
+template <class Real, bool IsUniform>
 struct ElectricVectorData {
   using Vector = ElectricVector<Real>;
   using Part = typename Vector::Part;
 
   const Real* tables;
-  int table_rows;  // of one component
   Part* ring;
-  int ring_next;
-  int states;  // of one component
-  const Tile3dStep& step;
   Real* target;
+  PoleSet poles;
+  bool stays;
+  bool leaves;
 
   __device__ auto table(int k) const {
-    return Vector::join([&](int axis) { return Part::load(tables + (axis * table_rows + k) * brick_length); });
+    return Vector::join(
+        [&](int axis) { return load_row<IsUniform>(tables, axis * RelaxTables::count(poles.count) + k); });
   }
   __device__ auto state(int k) const {
-    return Vector::join([&](int axis) { return ring[(axis * states + k) * ring_next]; });
+    return Vector::join([&](int axis) { return ring[(axis * poles.states() + k) * PoleRing::group]; });
   }
   __device__ void set_state(int k, const typename Vector::Value& value) const {
     FDTD_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      if (!step.is_last) ring[(axis * states + k) * ring_next] = Vector::part(value, axis);
-      if (step.is_last && step.is_owned)
-        stream_out(Vector::part(value, axis), target + (axis * states + k) * brick_length);
+      if (stays) ring[(axis * poles.states() + k) * PoleRing::group] = Vector::part(value, axis);
     }
+    if (!leaves) return;
+    FDTD_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+      stream_out(Vector::part(value, axis), target + (axis * poles.states() + k) * brick_length);
+  }
+};
+
+/// Calls `visit(poles, how many at once)`, with a constant for the commonest media, whose addresses then cost no
+/// arithmetic.
+template <bool HasRoomForTwo, class Visit>
+__device__ __forceinline__ void with_constant_poles(PoleSet poles, const Visit& visit) {
+  if (poles.count == 1 && poles.has_currents) {
+    visit(PoleSet{1, true}, Constant<1>{});
+  } else if (poles.count == 1) {
+    visit(PoleSet{1, false}, Constant<1>{});
+  } else if (HasRoomForTwo && poles.count == 2 && poles.has_currents) {
+    visit(PoleSet{2, true}, Constant<2>{});
+  } else {
+    visit(poles, Constant<1>{});
+  }
+}
+
+/// Where the poles' state comes from in a pass, and where it goes.
+template <class Real>
+struct PoleState {
+  const Real* old_state = nullptr;
+  Real* new_state = nullptr;
+  int rows_a_pole = 0;
+
+  template <class T>
+  __device__ T* of(T* state, Brick brick, int lane) const {
+    return state + lane + std::uint64_t{brick.first_pole()} * static_cast<unsigned>(rows_a_pole * brick_length);
   }
 };
 
@@ -67,121 +79,173 @@ struct ElectricVectorData {
 template <class Real, Media3d Media>
 class Tile3dMedia {
   using Value = GpuPack<Real>;
+  using BrickBits = std::conditional_t<brick_bytes(Media) == sizeof(Brick), std::uint64_t, std::uint32_t>;
 
  public:
-  /// The first `cached_rows` of the palette lie at the start of `shared`.
-  __device__ Tile3dMedia(const Pass<Real>& pass, const Tile3d& tile, Value* shared, Value* scratch,
-                         unsigned cached_rows, int x)
+  __device__ Tile3dMedia(const Pass<Real>& pass, const CachedPalette& cached, const PoleState<Real>& poles,
+                         const Tile3d& tile, Value* shared, Value* scratch, int x)
       : pass_(pass),
-        tile_(tile),
+        cached_(cached),
+        poles_(poles),
         shared_(shared),
         scratch_(scratch),
-        cached_rows_(cached_rows),
-        lane_(MediaView<Real>::lane_of(x)) {}
+        lane_(MediaView<Real>::lane_of(x)) {
+    const auto thread = static_cast<int>(threadIdx.x);
+    arriving_ = opaque(shared_address(reinterpret_cast<BrickBits*>(shared + tile.arriving_bricks) + thread));
+    if constexpr (may_lose(Media)) {
+      ring_ = static_cast<int>(opaque(tile.pole_ring.place(thread, pass.steps)));
+      ring_slot_packs_ = tile.pole_ring.arrays * PoleRing::group;
+      ring_is_shared_ = tile.pole_ring.is_shared;
+    }
+  }
 
-  /// Moves up a plane. The brick at `offset`, if it `exists`, is that of the plane after the next.
-  __device__ __forceinline__ void turn(bool exists, std::int64_t offset) {
+  /// Moves up a plane. The brick that was fetched last becomes that of the next.
+  __device__ __forceinline__ void turn() {
     FDTD_UNROLL
     for (int level = deepest_pass_3d - 1; level > 0; --level) by_level_[level] = by_level_[level - 1];
     by_level_[0] = next_;
-    next_ = after_next_;
-    after_next_ =
-        exists ? stream_brick(pass_.media.bricks + static_cast<std::uint64_t>(offset) / brick_length) : Brick{};
+    next_ = *shared_at<BrickBits>(arriving_);
   }
 
-  /// Starts to copy the poles of the next plane into `step`'s slot of the ring.
-  __device__ __forceinline__ void fetch_poles(const Tile3dStep& step) const {
-    const int rows = next_.poles() * pass_.media.format.state_rows_per_pole();
-    if (rows == 0) return;
-    const Real* source = pass_.state + pass_.media.state_of(next_, lane_);
-    const int place = place_in_ring(step);
-    const int next = tile_.pole_ring.next;
-    if (tile_.poles_are_shared) {
+  /// Starts to copy a brick. A plain load would stall each step that waits for any other.
+  __device__ __forceinline__ void fetch_brick(bool exists, const Brick* brick) const {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(arriving_),
+                 "l"(exists ? brick : pass_.media.bricks), "n"(sizeof(BrickBits)),
+                 "r"(exists ? int{sizeof(BrickBits)} : 0)
+                 : "memory");
+#else
+    *shared_at<BrickBits>(arriving_) = exists ? __ldg(reinterpret_cast<const BrickBits*>(brick)) : 0;
+#endif
+  }
+
+  /// For the next plane. The whole warp must call it.
+  __device__ __forceinline__ bool is_uniform() const {
+    return may_lose(Media) && __all_sync(whole_warp, ring_is_shared_ && cached_.is_uniform(as_brick(next_).entry()));
+  }
+
+  /// Starts to copy the poles of the next plane into a slot of the ring.
+  __device__ __forceinline__ void fetch_poles(int ring_slot) const {
+    const Real* source = poles_.of(poles_.old_state, as_brick(next_), lane_);
+    const int place = ring_ + ring_slot * ring_slot_packs_;
+    int rows = as_brick(next_).poles() * poles_.rows_a_pole;
+    if (ring_is_shared_) {
 #pragma unroll 1
-      for (int row = 0; row < rows; row += 3) {
-        for (int k = row; k < row + 3; ++k)
-          __pipeline_memcpy_async(shared_ + place + k * next, source + k * brick_length, sizeof(Value));
+      for (Value* ring = shared_ + place; rows > 0;
+           rows -= 3, source += 3 * brick_length, ring += 3 * PoleRing::group) {
+        FDTD_UNROLL
+        for (int k = 0; k < 3; ++k)
+          __pipeline_memcpy_async(ring + k * PoleRing::group, source + k * brick_length, sizeof(Value));
       }
     } else {
 #pragma unroll 1
-      for (int k = 0; k < rows; ++k) scratch_[place + k * next] = Value::load(source + k * brick_length);
+      for (int k = 0; k < rows; ++k) scratch_[place + k * PoleRing::group] = Value::load(source + k * brick_length);
     }
   }
 
   /// The threads of a brick share out its lines.
   __device__ __forceinline__ void prefetch_poles() const {
     constexpr int line = 128 / sizeof(Real);
-    const int samples = next_.poles() * pass_.media.format.state_rows_per_pole() * brick_length;
-    const Real* source = pass_.state + pass_.media.state_of(next_, 0);
+    const int samples = as_brick(next_).poles() * poles_.rows_a_pole * brick_length;
+    const Real* source = poles_.of(poles_.old_state, as_brick(next_), 0);
 #pragma unroll 1
-    for (int k = lane_ / Value::width * line; k < samples; k += brick_length / Value::width * line)
+    for (int k = lane_ * (line / Value::width); k < samples; k += brick_length / Value::width * line)
       prefetch_to_l2(source + k);
   }
 
   __device__ __forceinline__ void load_magnetic_gains(int level, Value (&gains)[3]) const {
-    const Real* entry = pass_.media.entry_of(brick_at(level), lane_);
     FDTD_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      const Component c = magnetic(axis);
-      gains[axis] = pass_.has_uniform_gain(c)
-                        ? Value::all(pass_.uniform_gains[index_of(c)])
-                        : Value::load_constant(entry + gain_slot(Model::maxwell3d, c) * brick_length);
-    }
+    for (int axis = 0; axis < 3; ++axis) gains[axis] = Value::all(pass_.uniform_gains[index_of(magnetic(axis))]);
+    if (!pass_.media.format.mu_varies()) return;
+    const Real* entry = entry_of(brick_at(level));
+    FDTD_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+      gains[axis] = load_row<false>(entry, gain_slot(Model::maxwell3d, magnetic(axis)));
   }
 
-  /// Relaxes E, and gives the site its gains. A warp whose bricks are all common ones stays within shared memory.
-  __device__ __forceinline__ void prepare_electric(const Tile3dStep& step, Tile3dSite<Real, Media>& site) const {
+  /// Relaxes E, and gives the site its gains. Media that vary need the registers of H, which it must then `reload`.
+  template <class Reload>
+  __device__ __forceinline__ void prepare_electric(const Tile3dStep& step, Tile3dSite<Real, Media>& site,
+                                                   const Reload& reload) {
     const Brick brick = brick_at(step.level);
-    const bool is_on_chip = brick.entry() < cached_rows_ && (Media == Media3d::lossless || tile_.poles_are_shared);
-    if (__all_sync(whole_warp, is_on_chip)) {
-      prepare_from(reinterpret_cast<const Real*>(shared_) + brick.entry() * brick_length + lane_, shared_, brick, step,
-                   site);
+    const int place = ring_ + step.ring_slot * ring_slot_packs_;
+    if constexpr (!may_lose(Media)) {
+      if (brick.entry() != entry_of_gains_) load_gains<false>(pass_.media.entry_of(brick, lane_), site);
+      entry_of_gains_ = brick.entry();
+    } else if (step.agenda.has_uniform_media()) {
+      prepare_from<true>(cached_entry(brick), shared_ + place, brick, step, site);
     } else {
-      prepare_from(pass_.media.entry_of(brick, lane_), tile_.poles_are_shared ? shared_ : scratch_, brick, step, site);
+      prepare_from<false>(entry_of(brick), (ring_is_shared_ ? anywhere(shared_) : scratch_) + place, brick, step, site);
+      reload();
     }
   }
 
  private:
+  // A pointer that may lead to any kind of memory, for all that the compiler knows.
+  template <class T>
+  __device__ static T* anywhere(T* pointer) {
+    asm("" : "+l"(pointer));
+    return pointer;
+  }
+
+  __device__ static Brick as_brick(std::uint64_t bits) { return std::bit_cast<Brick>(bits); }
+
   __device__ __forceinline__ Brick brick_at(int level) const {
-    Brick brick = by_level_[0];
+    BrickBits bits = by_level_[0];
     FDTD_UNROLL
-    for (int k = 1; k < deepest_pass_3d; ++k) brick = level == k ? by_level_[k] : brick;
-    return brick;
+    for (int k = 1; k < deepest_pass_3d; ++k) bits = level == k ? by_level_[k] : bits;
+    return as_brick(bits);
   }
 
-  __device__ __forceinline__ int place_in_ring(const Tile3dStep& step) const {
-    const int rows = tile_.poles * pass_.media.format.state_rows_per_pole();
-    return step.place_in(tile_.pole_ring) + step.ring_slot * rows * tile_.pole_ring.next;
+  __device__ const Real* cached_entry(Brick brick) const {
+    return reinterpret_cast<const Real*>(shared_) + brick.entry() * brick_length;
+  }
+  __device__ const Real* entry_of(Brick brick) const {
+    return (brick.entry() < cached_.rows ? anywhere(reinterpret_cast<const Real*>(shared_)) : pass_.media.palette) +
+           (brick.entry() * brick_length + lane_);
   }
 
-  __device__ __forceinline__ void prepare_from(const Real* entry, Value* rings, Brick brick, const Tile3dStep& step,
+  template <bool IsUniform>
+  __device__ __forceinline__ static void load_gains(const Real* entry, Tile3dSite<Real, Media>& site) {
+    FDTD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) site.gains[axis] = load_row<IsUniform>(entry, axis);
+  }
+
+  template <bool IsUniform>
+  __device__ __forceinline__ void prepare_from(const Real* entry, Value* ring, Brick brick, const Tile3dStep& step,
                                                Tile3dSite<Real, Media>& site) const {
-    if (Media != Media3d::lossless && brick.is_lossy()) {
-      const BrickFormat& format = pass_.media.format;
-      const PoleSet poles = format.poles_of(brick);
-      const ElectricVectorData<Real> data{entry + format.table_row(0, poles.count) * brick_length,
-                                          RelaxTables::count(poles.count),
-                                          rings + place_in_ring(step),
-                                          tile_.pole_ring.next,
-                                          poles.states(),
-                                          step,
-                                          pass_.next_state + pass_.media.state_of(brick, lane_)};
+    const auto relax_with = [&](PoleSet poles, auto at_once) {
+      const int gains = Media == Media3d::any ? pass_.media.format.gains : 3;
+      const ElectricVectorData<Real, IsUniform> data{
+          entry + gains * brick_length,          ring, poles_.of(poles_.new_state, brick, lane_), poles, !step.is_last,
+          step.is_last && step.agenda.is_owned()};
       ElectricVector<Real> vector{site.fields};
-      relax(vector, Component::ex, data, poles);
+      relax<decltype(at_once)::value>(vector, Component::ex, data, poles);
+    };
+    if (brick.is_lossy()) {
+      const PoleSet poles{brick.terms() - 1, pass_.media.format.has_currents};
+      if constexpr (std::is_same_v<Real, float>) {
+        with_constant_poles<IsUniform>(poles, relax_with);
+      } else {
+        relax_with(poles, Constant<1>{});
+      }
     }
-    FDTD_UNROLL
-    for (int axis = 0; axis < 3; ++axis) site.gains[axis] = Value::load(entry + axis * brick_length);
+    load_gains<IsUniform>(entry, site);
   }
 
   const Pass<Real>& pass_;
-  const Tile3d& tile_;
+  const CachedPalette& cached_;
+  const PoleState<Real>& poles_;
   Value* shared_;
   Value* scratch_;
-  unsigned cached_rows_;
   int lane_;  // its place in a brick
-  Brick by_level_[deepest_pass_3d];
-  Brick next_;
-  Brick after_next_;
+  unsigned arriving_ = 0;
+  int ring_ = 0;  // its place in the first slot
+  int ring_slot_packs_ = 0;
+  bool ring_is_shared_ = true;
+  unsigned entry_of_gains_ = ~0U;  // most planes have those of the one before
+  BrickBits by_level_[deepest_pass_3d]{};
+  BrickBits next_ = 0;
 };
 
 }  // namespace fdtd

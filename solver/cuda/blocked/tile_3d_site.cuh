@@ -40,28 +40,55 @@ struct Tile3dSite {
   }
 };
 
+/// All that a thread must do in one plane beyond the plain update. It is worked out once for all steps of the plane.
+struct Agenda {
+  static constexpr int bits = 16;
+  static constexpr unsigned owned = 1U << face_count;
+  static constexpr unsigned features = owned << 1;       // the warp may meet sources or taps
+  static constexpr unsigned uniform_media = owned << 2;  // all the warp's bricks are cached and uniform
+
+  unsigned items = 0;  // those, and one bit for each face that its pack lies in
+
+  __device__ bool is_owned() const { return (items & owned) != 0; }
+  __device__ bool has_features() const { return (items & features) != 0; }
+  __device__ bool has_uniform_media() const { return (items & uniform_media) != 0; }
+  __device__ unsigned faces(Half half) const { return items & ((1U << faces_per_half) - 1) << first_face(half, 0); }
+};
+
 /// Where and when a thread is: on its pack of one plane, which takes the `level`-th step of the pass.
 struct Tile3dStep {
   Index3 at;
   int lane = 0;
   int row = 0;
   int level = 0;
-  int ring_slot = 0;     // in which this plane's state waits
+  int ring_slot = 0;  // in which this plane's state waits
+  Agenda agenda;
   bool is_last = false;  // of the pass: the state goes to main memory, and not back into its ring
-  bool is_owned = false;
 
-  __device__ int place_in(const Ring& ring) const { return ring.origin + row * ring.row + lane; }
+  __device__ int place_in(const FaceRing& ring) const { return ring.origin + row * ring.row + lane; }
 };
 
-/// Where a plane lies in shared memory, which is two rings of planes. A step reads Ex and Ey of the plane above, so
-/// they arrive one turn before the other four components, and their ring is one plane longer. Offsets are in packs.
+template <class T>
+__device__ __forceinline__ T* shared_at(unsigned address) {
+  return static_cast<T*>(__cvta_shared_to_generic(address));
+}
+
+/// The same value, which the compiler must now keep in a register, and can neither take apart nor work out again.
+__device__ __forceinline__ unsigned opaque(unsigned value) { return __shfl_sync(whole_warp, value, lane_index()); }
+
+/// Where a plane lies in shared memory, which is two rings of planes. A step reads Ex and Ey of the
+/// plane above, so they arrive one turn before the other four components, and their ring is one plane longer.
 class PlaneSlot {
  public:
-  __device__ PlaneSlot(int steps, int pitch)
-      : pitch_(pitch), early_end_(2 * (steps + 2) * pitch), late_end_(field_packs(steps) * pitch), late_(early_end_) {}
+  __device__ PlaneSlot(int steps, int threads)
+      : pitch_(threads * pack_bytes),
+        early_end_(2 * (steps + 2) * pitch_),
+        late_end_(field_packs(steps) * pitch_),
+        late_(early_end_) {}
 
-  __device__ int operator[](Component c) const {
-    return index_of(c) < 2 ? early_ + index_of(c) * pitch_ : late_ + (index_of(c) - 2) * pitch_;
+  /// The offset of a component in bytes, by its index.
+  __device__ unsigned operator[](int index) const {
+    return index < 2 ? early_ + index * pitch_ : late_ + (index - 2) * pitch_;
   }
 
   __device__ PlaneSlot above() const {
@@ -79,12 +106,11 @@ class PlaneSlot {
   }
 
  private:
-  int pitch_;
-
-  int early_end_;
-  int late_end_;
-  int early_ = 0;
-  int late_;
+  unsigned pitch_;
+  unsigned early_end_;
+  unsigned late_end_;
+  unsigned early_ = 0;
+  unsigned late_;
 };
 
 }  // namespace fdtd

@@ -23,11 +23,12 @@ class TileLoader {
 
  public:
   /// A box has `rows` rows of `lanes` packs. The block must meet before the first `wait`.
-  __device__ TileLoader(CopyBarrier& barrier, int lanes, int rows)
-      : barrier_(shared_address(&barrier)), lanes_(lanes), rows_(rows) {
+  /// The first few warps may be `senders`, so that none of them falls far behind the others.
+  __device__ TileLoader(CopyBarrier& barrier, int lanes, int rows, int senders = 1)
+      : barrier_(shared_address(&barrier)), lanes_(lanes), rows_(rows), senders_(senders) {
 #if __CUDA_ARCH__ >= 900
     if (threadIdx.x != 0) return;
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier_) : "memory");
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(barrier_), "r"(senders) : "memory");
     open();
 #endif
   }
@@ -44,13 +45,24 @@ class TileLoader {
   template <class Orders>
   __device__ __forceinline__ void send(const Orders& orders) const {
 #if __CUDA_ARCH__ >= 900
-    if (warp_ != 0) return;
+    if (warp_ >= senders_) return;
     // The election tells the compiler that there is just one thread, which spares each copy a loop.
     unsigned is_elected = 0;
     asm volatile("{ .reg .pred won; elect.sync _|won, -1; selp.u32 %0, 1, 0, won; }" : "=r"(is_elected));
     if (is_elected == 0) return;
 #endif
     orders();
+  }
+
+  /// Shares out `order(0)` to `order(count - 1)`, each of which fetches a box for the next `wait`.
+  template <class Order>
+  __device__ __forceinline__ void send_each(int count, const Order& order) const {
+    send([&] {
+      open();
+#pragma unroll 1
+      for (int k = threads_copy ? 0 : warp_; k < count; k += threads_copy ? 1 : senders_) order(k);
+      close();
+    });
   }
 
   /// Comes before boxes overwrite memory to which threads have written, and after the block has met.
@@ -136,6 +148,7 @@ class TileLoader {
   unsigned parity_ = 0;
   int lanes_;
   int rows_;
+  int senders_;
   int warp_ = warp_index();
 };
 

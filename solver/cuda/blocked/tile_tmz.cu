@@ -2,7 +2,7 @@
 
 namespace fdtd {
 
-template BlockedKernel<float> kernel_2d<Model::tmz, float>(int rows);
-template BlockedKernel<double> kernel_2d<Model::tmz, double>(int rows);
+template BlockedKernel<float> kernel_2d<Model::tmz, float>(int rows, bool is_graded);
+template BlockedKernel<double> kernel_2d<Model::tmz, double>(int rows, bool is_graded);
 
 }  // namespace fdtd

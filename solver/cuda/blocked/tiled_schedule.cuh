@@ -25,8 +25,8 @@ class TiledSchedule final : public Schedule<Real> {
     shape_ = tiling.shape;
     blocks_ = std::min(tiles, limits.multiprocessors);
     interior_tiles_ = tiling.interior_tiles;
-    launcher_ = {gpu, kernel_for(plan.model()), shape_.threads * (is_string_ ? tiles_per_block_1d : 1),
-                 tiling.shared_bytes};
+    launcher_ = {gpu, kernel_for(plan.model(), plan.is_stretched()),
+                 shape_.threads * (is_string_ ? tiles_per_block_1d : 1), tiling.shared_bytes};
     queue_ = TileQueue<Real>{.tiles = gpu.share(tiling.tiles.data(), tiles),
                              .count = tiles,
                              .warp_ranges = gpu.share(tiling.warp_ranges.data(), std::ssize(tiling.warp_ranges)),
@@ -47,9 +47,10 @@ class TiledSchedule final : public Schedule<Real> {
   void run_rim(const Pass<Real>& pass) override { launch(pass, interior_tiles_, queue_.count); }
 
  private:
-  BlockedKernel<Real> kernel_for(Model model) const {
-    if (model == Model::wave1d) return kernel_1d<Real>();
-    return model == Model::tmz ? kernel_2d<Model::tmz, Real>(shape_.rows) : kernel_2d<Model::tez, Real>(shape_.rows);
+  BlockedKernel<Real> kernel_for(Model model, bool is_graded) const {
+    if (model == Model::wave1d) return kernel_1d<Real>(is_graded);
+    return model == Model::tmz ? kernel_2d<Model::tmz, Real>(shape_.rows, is_graded)
+                               : kernel_2d<Model::tez, Real>(shape_.rows, is_graded);
   }
 
   void launch(const Pass<Real>& pass, int first_tile, int end_tile) {

@@ -1,0 +1,7 @@
+#include "solver/cuda/blocked/streamed_3d.cuh"
+
+namespace fdtd {
+
+template std::unique_ptr<Schedule<float>> make_streamed_3d(Gpu&, const Plan&, const GpuLimits&);
+
+}  // namespace fdtd
