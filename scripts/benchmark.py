@@ -21,7 +21,6 @@ PARTS: dict[str, tuple[Callable[[], str], bool]] = {
     "rates": (gpu.rates, HAS_GPU),
     "whole": (gpu.whole_runs, HAS_GPU),
     "memory": (gpu.memory, HAS_GPU),
-    "gpus": (gpu.predicted_scaling, HAS_GPU and shutil.which("mpirun") is not None),
     "meep": (cpu.beside_meep, importlib.util.find_spec("meep") is not None),
     "cores": (cpu.scaling, shutil.which("mpirun") is not None),
     "kernels": (gpu.kernels, HAS_GPU),

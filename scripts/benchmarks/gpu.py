@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from .runs import PROGRAM, REPOSITORY, Run, figure, output_of, overrides, run, scene_file, table
+from .runs import PROGRAM, REPOSITORY, Run, output_of, overrides, run, scene_file, table
 
 SMALL_RING = ("grid.cells=512", "grid.spacing=160 nm")
 # The H100 SXM's limits, from its data sheet: bytes a second, and float32 instructions a second.
@@ -86,7 +86,8 @@ def kernels() -> str:
         rate = own[-1]["cells_per_second"]
         is_one_step = kernel.startswith("cuda") and kernel != "cuda/blocked"
         share = f"{rate * ONE_STEP_BYTES / MEMORY_SPEED:.0%}" if is_one_step else ""
-        rows.append([f"`{kernel}`", rate / 1e9, own[-1]["speedup"]["cpu/reference"], share])
+        if kernel != "cuda/blocked":  # the peak rates have it
+            rows.append([f"`{kernel}`", rate / 1e9, own[-1]["speedup"]["cpu/reference"], share])
     axes.set(xlabel="cells a side", ylabel="Gcell/s", title="A pulse in a conducting box, float32")
     axes.set_xticks(sizes, [str(size) for size in sizes])
     axes.set_xticks([], minor=True)
@@ -157,23 +158,3 @@ def memory() -> str:
         sizes = (peaks[-1] - peaks[0], predicted_bytes(scene, settings), result.peak_bytes - empty.peak_bytes)
         rows.append([f"`{scene}`", f"`{kernel}`", *(size / result.report["cells"] for size in sizes)])
     return table(["scene", "kernel", "on the GPU", "as `fdtd check` predicts", "on the host"], rows)
-
-
-def predicted_scaling() -> str:
-    link_speed, latency = 25e9, 20e-6
-    rows: list[list[str | float]] = []
-    for scene, whole, axes, steps, depth in (("ring_2d", 4096, 2, 1600, 16), ("waveguide_3d", 512, 3, 60, 4)):
-        # Of three ranks, the middle one sends both ways.
-        halo = run(scene, f"time.steps={2 * depth}", ranks=3).report["halo_bytes"]
-        network = halo / link_speed + latency / depth
-        one = run(scene, f"time.steps={steps}").step_seconds
-        for gpus in (8, 64):
-            cells = [whole] * (axes - 1) + [whole // gpus + 2 * depth]
-            origin = [-whole * 10e-9] * (axes - 1) + [-cells[-1] * 10e-9]
-            slab = (f"grid.cells={cells}", f"grid.origin={origin}", "sources=[]", "monitors=[]")
-            compute = run(scene, f"time.steps={steps}", *slab, f"boundaries.{'xyz'[axes - 1]}=pec").step_seconds
-            speedups = f"{figure(one / (compute + network))} to {figure(one / max(compute, network))}"
-            grown = f"{figure(gpus * one / (one + network))} to {figure(gpus * one / max(one, network))}"
-            rows.append([f"`{scene}`", gpus, halo / 1e3, compute * 1e6, network * 1e6, speedups, grown])
-    header = ["scene", "GPUs", "halo, kB a step", "a slab, µs a step", "network, µs a step"]
-    return table([*header, "predicted speedup", "the same, with the grid grown to match"], rows)
