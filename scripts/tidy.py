@@ -39,7 +39,14 @@ def units_to_check(build: Path) -> dict[Path, list[str]]:
     if nvcc:
         cuda = build / "all_cuda_files.cu"
         cuda.write_text("".join(f'#include "{file}"\n' for file in rest if file.suffix == ".cu"))
-        units[cuda] = [*plain, "-xcuda", "--cuda-host-only", f"--cuda-path={Path(nvcc).resolve().parents[1]}"]
+        toolkit = Path(nvcc).resolve().parents[1]
+        units[cuda] = [
+            *plain,
+            "-xcuda",
+            "--cuda-host-only",
+            f"--cuda-path={toolkit}",
+            f"-isystem{toolkit}/include/cccl",
+        ]
     else:
         print("clang-tidy skips the .cu files: the CUDA Toolkit is not installed")
     return units

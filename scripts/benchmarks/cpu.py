@@ -61,7 +61,7 @@ def beside_meep() -> str:
             (meep, kernel_rate(case, "reference", 48), kernel_rate(case, "blocked", 192))
             for meep in meep_rates(case, 10)
         ]
-        meep, reference, blocked = map(statistics.median, zip(*rounds, strict=True))
+        meep, reference, blocked = (float(statistics.median(rates)) for rates in zip(*rounds, strict=True))
         rows.append([case.label, meep, reference, blocked, blocked / meep, blocked / reference])
     device = run("box_2d", *ONE_CORE, "grid.cells=16", "time.steps=1").report["device"]
     header = ["scene", "Meep", "`reference`", "`blocked`", "times Meep", "times `reference`"]

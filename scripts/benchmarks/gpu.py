@@ -32,8 +32,9 @@ def graded_grid(cells: Sequence[int], spacing: float) -> str:
 
 def real_scenes() -> str:
     names = ["soi_3d", "two_poles_3d", "gold_3d", "radar_3d", "small_3d", "unit_cell_3d"]
-    cases: list[tuple[str, str, list[str]]] = [
-        *((f"`{name}`", name, []) for name in [*names, "wires_2d", "radar_2d", "design_2d"]),
+    names += ["wires_2d", "radar_2d", "design_2d"]
+    cases: list[tuple[str, str, list[str]]] = [(f"`{name}`", name, []) for name in names]
+    cases += [
         ("`small_3d` at 180 × 160 × 130", "small_3d", ["grid.cells=[180, 160, 130]", "time.steps=5000"]),
         ("`soi_3d`, graded", "soi_3d", [graded_grid((1100, 300, 100), 22e-9)]),
         ("`ring_2d`, graded", "ring_2d", [graded_grid((4096, 4096), 20e-9)]),
