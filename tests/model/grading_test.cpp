@@ -81,7 +81,7 @@ TEST_CASE("the mesher meets random demands without slivers, and keeps their symm
     const AxisDemands demands = random_demands(seed, is_symmetric);
     const std::vector<double> nodes = mesh_axis(demands).nodes;
     CAPTURE(seed);
-    const std::string broken = broken_demand(demands, nodes);
+    const auto broken = broken_demand(demands, nodes);
     CAPTURE(broken);
     REQUIRE(broken.empty());
     REQUIRE(GradedAxis(nodes).shortest_cell() > (demands.required.empty() ? 0.6 : 0.2) * finest_demand(demands));
@@ -97,7 +97,7 @@ TEST_CASE("a plane of symmetry gets a node, and mirrors any demands") {
     const std::vector<double> nodes = mesh_axis(demands).nodes;
     CAPTURE(seed);
     demands.required.clear();  // an image may crowd one out
-    const std::string broken = broken_demand(demands, nodes);
+    const auto broken = broken_demand(demands, nodes);
     CAPTURE(broken);
     REQUIRE(broken.empty());
     REQUIRE(nodes.size() % 2 == 1);
