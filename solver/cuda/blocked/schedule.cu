@@ -1,4 +1,6 @@
 // cuda/blocked: many steps for each trip through main memory. This file picks the schedule that suits a plan.
+#include <cooperative_groups.h>
+
 #include "solver/cuda/blocked/resident_2d_schedule.cuh"
 #include "solver/cuda/blocked/schedule_3d.cuh"
 #include "solver/cuda/blocked/tiled_schedule.cuh"
@@ -8,11 +10,22 @@
 namespace fdtd {
 namespace {
 
+__global__ void meet_once() { cooperative_groups::this_grid().sync(); }
+
+// The first launch of blocks that wait for each other takes the driver milliseconds, which belong to the set-up.
+void prepare_to_stay_resident(const Gpu& gpu) { PassLauncher<>(gpu, meet_once, warp_size, 0).launch_together(1); }
+
 template <class Real, bool MayStayResident>
 std::unique_ptr<Schedule<Real>> make_blocked_schedule(Gpu& gpu, const Plan& plan) {
   const GpuLimits limits{gpu.info().multiprocessors, gpu.info().shared_memory - static_shared_bytes, MayStayResident};
-  if (plan.model() == Model::maxwell3d) return make_schedule_3d<Real>(gpu, plan, limits);
+  if (plan.model() == Model::maxwell3d) {
+    const auto partition = partition_grid(plan, limits);
+    if (!partition) return make_streamed_3d<Real>(gpu, plan, limits);
+    prepare_to_stay_resident(gpu);
+    return make_resident_3d<Real>(gpu, plan, *partition);
+  }
   if (const auto tiling = make_resident_tiling(plan, limits)) {
+    prepare_to_stay_resident(gpu);
     return std::make_unique<Resident2dSchedule<Real>>(gpu, plan, *tiling);
   }
   return std::make_unique<TiledSchedule<Real>>(gpu, plan, limits);

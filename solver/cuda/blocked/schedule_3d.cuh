@@ -15,11 +15,4 @@ std::unique_ptr<Schedule<Real>> make_resident_3d(Gpu& gpu, const Plan& plan, con
 template <class Real>
 std::unique_ptr<Schedule<Real>> make_streamed_3d(Gpu& gpu, const Plan& plan, const GpuLimits& limits);
 
-/// A grid stays on the chip if it fits, and otherwise streams through it.
-template <class Real>
-std::unique_ptr<Schedule<Real>> make_schedule_3d(Gpu& gpu, const Plan& plan, const GpuLimits& limits) {
-  if (const auto partition = partition_grid(plan, limits)) return make_resident_3d<Real>(gpu, plan, *partition);
-  return make_streamed_3d<Real>(gpu, plan, limits);
-}
-
 }  // namespace fdtd
