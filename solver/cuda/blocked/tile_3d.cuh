@@ -185,7 +185,12 @@ class StreamedTile {
     });
   }
 
-  __device__ std::int64_t offset_at(int z) const { return offset_of_column_ + z * pass_.fields.plane; }
+  // Worked out afresh each time, since there are no registers to spare.
+  __device__ std::int64_t offset_at(int z) const {
+    int y = step_.at.y;
+    asm volatile("" : "+r"(y));
+    return pass_.fields.origin + step_.at.x + y * pass_.fields.row + z * pass_.fields.plane;
+  }
   __device__ const Brick* brick_at(int z) const {
     return pass_.media.bricks + static_cast<std::uint64_t>(offset_at(z)) / brick_length;
   }
@@ -339,7 +344,6 @@ class StreamedTile {
   int first_plane_ = tile_.computed.lo.z;
   int first_owned_ = tile_.owned.lo.z;
   int end_owned_ = tile_.owned.hi.z;
-  std::int64_t offset_of_column_ = pass_.fields.offset({step_.at.x, step_.at.y, 0});
 };
 
 }  // namespace fdtd
